@@ -1,0 +1,28 @@
+package posts
+
+import (
+	"context"
+
+	"github.com/crow-mcp/crow"
+)
+
+// Public reads the posts that anyone may read: those that are published and
+// public. For it, no other post exists. Its lists run newest published first.
+type Public struct{ reader }
+
+// PublicOf returns the public's view of the blog. It does no I/O.
+func PublicOf(env *crow.Env) Public {
+	return Public{reader{env.DB, "blog_public_posts", "published_at DESC, id DESC"}}
+}
+
+// ShowsFile reports whether a public post has the stored file among its [Post.FileKeys].
+func (p Public) ShowsFile(ctx context.Context, key string) (bool, error) {
+	return crow.One[bool](ctx, p.db,
+		"SELECT EXISTS (SELECT 1 FROM blog_files CROSS JOIN blog_public_posts ON id = post_id WHERE key = ?)", key)
+}
+
+// Version returns a number that changes whenever a post, setlist or setting
+// does, in any process. Read it before what you cache under it.
+func (p Public) Version(ctx context.Context) (int64, error) {
+	return crow.One[int64](ctx, p.db, "SELECT version FROM blog_version")
+}

@@ -1,0 +1,92 @@
+package posts
+
+import (
+	"context"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/crow-mcp/crow"
+)
+
+// A Query chooses posts. The zero Query asks for all of them, without their text.
+type Query struct {
+	// Tag keeps the posts that have this very tag, in any case, and WithoutTag
+	// those that lack it.
+	Tag, WithoutTag string
+	// Status keeps the posts that have it.
+	Status string
+	// IDs, unless it is nil, keeps these posts. It does not order them.
+	IDs []crow.ID
+	// WithContent has [Post.Content] read too.
+	WithContent bool
+	// A Limit of zero sets none.
+	Limit, Offset int
+}
+
+// Filter returns the query's conditions, on the columns of [Table].
+func (q Query) Filter() crow.Filter {
+	const tagged = "(SELECT post_id FROM blog_tags WHERE tag = ?)"
+	filter := crow.Filter{}.AndIf("status = ?", q.Status)
+	if q.Tag != "" {
+		filter = filter.And("id IN "+tagged, tagKey(q.Tag))
+	}
+	if q.IDs != nil {
+		filter = filter.And("id IN (SELECT value FROM json_each(?))", crow.JSONList(q.IDs))
+	}
+	return filter.AndIf("id NOT IN "+tagged, tagKey(q.WithoutTag))
+}
+
+func tagKey(tag string) string { return strings.Join(crow.Tags(tag).Keys(), ",") }
+
+// A TagCount is a tag and the number of posts that have it.
+type TagCount struct {
+	Tag   string `json:"tag"`
+	Count int    `json:"count"`
+}
+
+// A reader reads posts from one table or view.
+type reader struct {
+	db          crow.DB
+	from, order string
+}
+
+// Get returns a post, or a [crow.NotFound] error.
+func (r reader) Get(ctx context.Context, id crow.ID) (Post, error) { return r.get(ctx, r.db, id) }
+
+func (r reader) get(ctx context.Context, q crow.Querier, id crow.ID) (Post, error) {
+	return crow.OneOr[Post](ctx, q, crow.Errorf(crow.NotFound, "there is no post #%d", id),
+		"SELECT "+allColumns+" FROM "+r.from+" WHERE id = ?", id)
+}
+
+// BySlug returns the post that has a slug or, failing that, once had it: compare
+// [Post.Slug] to tell. The slug may be in any case. The error is [crow.NotFound].
+func (r reader) BySlug(ctx context.Context, slug string) (Post, error) {
+	return crow.OneOr[Post](ctx, r.db, crow.Errorf(crow.NotFound, "there is no post with the slug %.60q", slug),
+		"SELECT "+allColumns+" FROM (SELECT post_id FROM blog_slugs WHERE slug = ?1) CROSS JOIN "+r.from+
+			" ON id = post_id ORDER BY slug = ?1 DESC, id DESC LIMIT 1", norm.NFC.String(strings.ToLower(slug)))
+}
+
+// List returns a page of the posts that a query chooses, and their total.
+func (r reader) List(ctx context.Context, q Query) (crow.Page[Post], error) {
+	listing := crow.Listing{Table: r.from, Columns: listColumns, Order: r.order, Filter: q.Filter(), Limit: q.Limit, Offset: q.Offset}
+	if q.WithContent {
+		listing.Columns = allColumns
+	}
+	if q.Limit == 0 {
+		listing.Limit = crow.MaxID
+	}
+	return crow.ReadPage[Post](ctx, r.db, listing)
+}
+
+// Count returns the number of posts that a query chooses, whatever its Limit.
+func (r reader) Count(ctx context.Context, q Query) (int, error) {
+	filter := q.Filter()
+	return crow.One[int](ctx, r.db, "SELECT count(*) FROM "+r.from+" WHERE "+filter.SQL(), filter.Args()...)
+}
+
+// Tags returns up to limit tags, case-folded, the most used first.
+func (r reader) Tags(ctx context.Context, limit int) ([]TagCount, error) {
+	return crow.All[TagCount](ctx, r.db, "SELECT tag, count(*) AS count FROM blog_tags JOIN "+r.from+
+		" ON id = post_id GROUP BY tag ORDER BY count DESC, tag LIMIT ?", limit)
+}
