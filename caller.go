@@ -11,7 +11,8 @@ type Caller struct {
 	// Name is the name of the caller's token or, over stdio, the name that the
 	// client gave itself.
 	Name string
-	// Via is the way in: "stdio", "http", "cli" or "nest".
+	// Via is the way in: "stdio", "http", "cli" or "nest". On a public [Route] it
+	// is "public", or "site" if the request came to the blog's own address.
 	Via string
 	// Contact is the person on whose behalf the call is made. Zero is the owner.
 	Contact ID
@@ -27,6 +28,21 @@ type Caller struct {
 	// Crow fills it in for each call, with those of every other server that the
 	// caller does not have whole.
 	Closed []string
+}
+
+// Stranger returns the caller of a public [Route]: nobody's contact, with no
+// project and no tool.
+func Stranger(via string) Caller {
+	return Caller{Name: "stranger", Via: via, Contact: -1, Projects: []ID{}, ReadOnly: true, Only: []string{}}
+}
+
+// AsOwner returns a context whose caller has the same Name and Via, and all of
+// the owner's rights. A public [Route] uses it for the one thing that it has
+// found the request to have a right to: by a signature, or because the owner
+// published it.
+func AsOwner(ctx context.Context) context.Context {
+	c := CallerOf(ctx)
+	return WithCaller(ctx, Caller{Name: c.Name, Via: c.Via})
 }
 
 // Limited reports whether the caller has any of Projects, ReadOnly and Only.

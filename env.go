@@ -22,6 +22,10 @@ type Env struct {
 	Outside Outside
 	// Briefings returns the [Server.Briefing] of each server that has one.
 	Briefings func(ctx context.Context) []Result
+	// GatewayURL returns the base address, with no final slash, of a gateway that
+	// any process runs on this home now: its CROW_GATEWAY_URL, or else where it
+	// listens. If none runs, it returns "". It looks at a few files each time.
+	GatewayURL func(ctx context.Context) string
 	// DataDir is the folder for the owner's data. It exists.
 	DataDir string
 	// Getenv returns a setting from the environment, or else from the .env

@@ -80,14 +80,23 @@ type Resource struct {
 	Read    func(ctx context.Context) (string, error)
 }
 
-// A Route is an HTTP endpoint on the gateway. A request needs a bearer token,
-// and its context carries the [Caller].
+// A Route is an HTTP endpoint on the gateway. Unless it is Public, a request
+// needs a bearer token. Its context carries the [Caller]. A transfer may take
+// any time, as long as it makes progress.
 type Route struct {
 	// Pattern is a pattern of [http.ServeMux], such as "GET /crow.md".
 	Pattern string
 	// Serve answers the request. If it returns an error before writing, the
 	// gateway answers with the status that fits the error's [Kind].
 	Serve func(w http.ResponseWriter, r *http.Request) error
+	// Public opens the route to anyone, and a token that is sent is ignored. The
+	// caller is a [Stranger], who may see nothing: Serve decides for itself what
+	// the request has a right to, and reads that with [AsOwner]. Public routes
+	// under /blog are also served on the blog's own address.
+	Public bool
+	// MaxBody is the most bytes that a request may send, by default 4 MiB. If it
+	// is negative, Serve must set a limit itself.
+	MaxBody int64
 }
 
 // A Job is background work. Of all the gateways and stdio servers that share

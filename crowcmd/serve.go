@@ -23,12 +23,14 @@ only, unless you say otherwise, and each client needs a token or your consent.
 Until the Nest has a password, it prints a link that sets one. Ctrl+C stops it.`,
 		Example: `  crow serve
   crow serve --port 8080
-  crow serve --bind 0.0.0.0    # let other machines connect`,
+  crow serve --bind 0.0.0.0    # let other machines connect
+  crow serve --blog-address 0.0.0.0:8080    # let them read the blog, and nothing else`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	port := cmd.Flags().Uint16("port", 0, "port to listen on, or 0 for any free one (default $PORT, $CROW_GATEWAY_PORT or 3001)")
 	bind := cmd.Flags().String("bind", "", "address to listen on (default $CROW_GATEWAY_BIND or 127.0.0.1)")
+	blog := cmd.Flags().String("blog-address", "", "HOST:PORT on which to serve the public blog alone (default $CROW_BLOG_ADDRESS)")
 	cmd.RunE = c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
 		config, err := gateway.ReadConfig(func(name string) string {
 			switch {
@@ -36,6 +38,8 @@ Until the Nest has a password, it prints a link that sets one. Ctrl+C stops it.`
 				return strconv.Itoa(int(*port))
 			case name == "CROW_GATEWAY_BIND" && *bind != "":
 				return *bind
+			case name == "CROW_BLOG_ADDRESS" && *blog != "":
+				return *blog
 			}
 			return a.Env.Getenv(name)
 		})
@@ -53,9 +57,7 @@ func (c *cli) serve(ctx context.Context, a *app.App, config gateway.Config) erro
 	defer jobs.Wait()
 	defer stop()
 
-	g, err := gateway.Listen(config, gateway.Options{
-		Env: a.Env, Catalog: a.Catalog, Surfaces: a.Surfaces, Owner: a.Owner, Nest: a.Dashboard(), Health: a.DB.Health,
-	})
+	g, err := a.Listen(config)
 	if err != nil {
 		return err
 	}
@@ -64,20 +66,12 @@ func (c *cli) serve(ctx context.Context, a *app.App, config gateway.Config) erro
 		a.Env.Log.Warn("cannot print how to connect", "error", err)
 	}
 	jobs.Go(func() {
-		if err := c.printSetupLink(ctx, a, baseURL(g, config)); err != nil && ctx.Err() == nil {
+		if err := c.printSetupLink(ctx, a, g.BaseURL()); err != nil && ctx.Err() == nil {
 			a.Env.Log.Error("cannot make the link that sets the Nest's password", "error", err)
 		}
 		c.fetchModel(ctx, a)
 	})
 	return g.Serve(ctx)
-}
-
-// baseURL returns the address at which the owner reaches the gateway.
-func baseURL(g *gateway.Gateway, config gateway.Config) string {
-	if config.PublicURL != nil {
-		return config.PublicURL.String()
-	}
-	return g.URL()
 }
 
 // printSetupLink comes after the welcome, because making the link is a write,
@@ -106,7 +100,11 @@ func (c *cli) printWelcome(a *app.App, g *gateway.Gateway, config gateway.Config
 		text.WriteString("Other machines can connect by this machine's name or address. Traffic is not encrypted:\n" +
 			"beyond a network that you trust, put a TLS proxy in front.\n")
 	}
-	data["nest"] = baseURL(g, config) + nest.Root
+	if blog := g.BlogURL(); blog != "" {
+		data["blog"] = blog
+		fmt.Fprintf(&text, "The blog, and nothing else, is also at %s\n", blog)
+	}
+	data["nest"] = g.BaseURL() + nest.Root
 	fmt.Fprintf(&text, "\nThe Nest, where you see and undo what clients did, is at %s\n", data["nest"])
 	fmt.Fprintf(&text, `
 To connect, run one of these in another terminal:

@@ -19,6 +19,7 @@ import (
 	"github.com/crow-mcp/crow/internal/config"
 	"github.com/crow-mcp/crow/internal/database"
 	"github.com/crow-mcp/crow/internal/discovery"
+	"github.com/crow-mcp/crow/internal/gateway"
 	"github.com/crow-mcp/crow/internal/integration"
 	"github.com/crow-mcp/crow/internal/jobs"
 	"github.com/crow-mcp/crow/internal/journal"
@@ -65,6 +66,7 @@ func New(cfg *config.Config, db *database.DB, log *slog.Logger, now func() time.
 		Log:     log,
 	}
 	a := &App{Config: cfg, Env: env, DB: db}
+	env.GatewayURL = func(context.Context) string { return gateway.Running(a.leases()) }
 	a.Search = search.New(a.DB, env)
 	a.Journal = journal.New(env)
 	env.DB, env.Search, env.Journal = nest.Watch(a.DB), a.Search, a.Journal
@@ -108,6 +110,13 @@ func (a *App) Dashboard() http.Handler {
 	a.Owner.Mount(mux)
 	mux.Handle("/", a.Nest.Handler(a.Owner.Require))
 	return mux
+}
+
+// Listen opens the gateway's ports, as [gateway.Listen] does.
+func (a *App) Listen(config gateway.Config) (*gateway.Gateway, error) {
+	return gateway.Listen(config, gateway.Options{
+		Env: a.Env, Catalog: a.Catalog, Surfaces: a.Surfaces, Owner: a.Owner, Nest: a.Dashboard(), Health: a.DB.Health, Leases: a.leases(),
+	})
 }
 
 // Open creates the data folder and the database if need be, and brings the
@@ -159,7 +168,12 @@ func (a *App) Jobs() (all []crow.Job) {
 
 // RunJobs runs the jobs whose leases it can get, until ctx ends.
 func (a *App) RunJobs(ctx context.Context) {
-	jobs.Run(ctx, filepath.Join(filepath.Dir(a.Config.DBPath), "leases", filepath.Base(a.Config.DBPath)), a.Jobs(), a.Env.Log)
+	jobs.Run(ctx, a.leases(), a.Jobs(), a.Env.Log)
+}
+
+// leases returns the folder of the locks that the database's processes share.
+func (a *App) leases() string {
+	return filepath.Join(filepath.Dir(a.Config.DBPath), "leases", filepath.Base(a.Config.DBPath))
 }
 
 // Close stops the outside servers, finishes pending bookkeeping and closes the database.

@@ -30,6 +30,9 @@ func (c *Catalog) guardDocuments(s *Server) error {
 	s.Routes = crow.Map(s.Routes, func(route crow.Route) crow.Route {
 		serve := route.Serve
 		route.Serve = func(w http.ResponseWriter, r *http.Request) error {
+			if route.Public {
+				return serve(w, r.WithContext(c.enter(r.Context(), nil)))
+			}
 			if crow.CallerOf(r.Context()).ReadOnly && r.Method != http.MethodGet && r.Method != http.MethodHead {
 				return crow.Errorf(crow.Denied, "This token is read-only.")
 			}

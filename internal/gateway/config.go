@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"cmp"
+	"net"
 	"net/url"
 	"strconv"
 	"strings"
@@ -17,6 +18,8 @@ type Config struct {
 	Bind string
 	// Port is the port to listen on; 0 takes any free one.
 	Port int
+	// BlogAddress is a HOST:PORT on which the blog alone is served, or "".
+	BlogAddress string
 	// PublicURL is where clients reach the gateway through a proxy, or nil.
 	PublicURL *url.URL
 	// Origins are the web origins whose pages may call the gateway.
@@ -50,6 +53,13 @@ func ReadConfig(getenv func(string) string) (Config, error) {
 	c.Drain = time.Duration(drain) * time.Millisecond
 	if c.Port, err = env.number(3001, 65535, "PORT", "CROW_GATEWAY_PORT"); err != nil {
 		return Config{}, err
+	}
+	if _, c.BlogAddress = env.first("CROW_BLOG_ADDRESS"); c.BlogAddress != "" {
+		_, port, _ := net.SplitHostPort(c.BlogAddress)
+		if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+			return Config{}, crow.Errorf(crow.Invalid,
+				"the blog's address (--blog-address or CROW_BLOG_ADDRESS) is %.60q: it must be HOST:PORT, such as 127.0.0.1:8080", c.BlogAddress)
+		}
 	}
 	if name, value := env.first("CROW_GATEWAY_URL", "RENDER_EXTERNAL_URL"); value != "" {
 		c.PublicURL, err = url.Parse(strings.TrimRight(value, "/"))

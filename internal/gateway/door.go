@@ -23,7 +23,9 @@ type door struct {
 	// exposed admits any IP address as a host. DNS rebinding needs a name, and
 	// behind NAT or in a container we cannot know our own address.
 	exposed bool
-	next    http.Handler
+	// ownLimit, if set, picks out the requests whose route limits the body itself.
+	ownLimit func(*http.Request) bool
+	next     http.Handler
 }
 
 func newDoor(config Config, exposed bool, next http.Handler) *door {
@@ -45,8 +47,11 @@ func newDoor(config Config, exposed bool, next http.Handler) *door {
 func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	origin := r.Header.Get("Origin")
+	funnelled := len(r.Header.Values("Tailscale-Funnel-Request")) > 0
 	switch {
-	case len(r.Header.Values("Tailscale-Funnel-Request")) > 0 && !isPublic(r.URL.Path) && !isUnder(r.URL.Path, d.config.FunnelPaths...):
+	case funnelled && isUnder(r.URL.Path, blogMCP):
+		refuse(w, http.StatusForbidden, "forbidden", "this path is closed to Tailscale Funnel: the blog's tools are also at "+Prefix("blog")+"/mcp")
+	case funnelled && !isPublic(r.URL.Path) && !isUnder(r.URL.Path, d.config.FunnelPaths...):
 		refuse(w, http.StatusForbidden, "forbidden",
 			"this path is closed to Tailscale Funnel: reach it over the tailnet, or add it to GATEWAY_FUNNEL_PUBLIC_PREFIXES")
 	case !d.admitsHost(hostName(r.Host)):
@@ -54,31 +59,25 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			fmt.Sprintf("the host %.60q is not one of this gateway's names: to use it, set CROW_GATEWAY_URL", r.Host))
 	case oauth.AllowsAnyOrigin(r.URL.Path):
 		if !answerCORS(w, r, "*") {
-			d.limitBody(w, r)
+			d.admit(w, r)
 		}
 	case slices.Contains(d.config.Origins, origin) && !isUnder(r.URL.Path, nest.Root):
 		if !answerCORS(w, r, origin) {
-			d.limitBody(w, r)
+			d.admit(w, r)
 		}
 	case origin != "" && !d.isOwnOrigin(origin, r.Host):
 		refuse(w, http.StatusForbidden, "forbidden",
 			fmt.Sprintf("pages from %.60q may not call this gateway: CORS_ALLOWED_ORIGINS can open all but the Nest to them", origin))
 	default:
-		d.limitBody(w, r)
+		d.admit(w, r)
 	}
 }
 
-func (d *door) limitBody(w http.ResponseWriter, r *http.Request) {
-	if isUnder(r.URL.Path, "/dashboard") { // each of its forms has a limit of its own, which an upload raises
+func (d *door) admit(w http.ResponseWriter, r *http.Request) {
+	// Each of the Nest's forms has a limit of its own, which an upload raises.
+	if r.ContentLength == 0 || isUnder(r.URL.Path, nest.Root) || d.ownLimit != nil && d.ownLimit(r) || limitBody(w, r, maxBody) {
 		d.next.ServeHTTP(w, r)
-		return
 	}
-	if r.ContentLength > maxBody {
-		fail(w, &http.MaxBytesError{Limit: maxBody})
-		return
-	}
-	r.Body = http.MaxBytesReader(w, r.Body, maxBody)
-	d.next.ServeHTTP(w, r)
 }
 
 func (d *door) admitsHost(name string) bool {
@@ -131,7 +130,7 @@ func isLoopback(name string) bool {
 
 // isPublic reports whether a path is meant for the whole internet.
 func isPublic(p string) bool {
-	return isUnder(p, "/blog", "/.well-known", "/robots.txt", "/sitemap.xml", "/favicon.ico", "/manifest.json")
+	return isUnder(p, blogRoot, "/.well-known", "/robots.txt", "/sitemap.xml", "/favicon.ico", "/manifest.json")
 }
 
 func isUnder(p string, prefixes ...string) bool {

@@ -7,14 +7,11 @@ package gateway
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/http"
 	"strconv"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/crow-mcp/crow"
@@ -34,8 +31,8 @@ const (
 	maxKept = 256
 
 	headerTimeout = 10 * time.Second
-	readTimeout   = 2 * time.Minute
-	writeTimeout  = time.Minute // for each write, so that a stream can last
+	readTimeout   = 2 * time.Minute // for each stride of a route's or a page's body
+	writeTimeout  = time.Minute     // for each write, so that a stream can last
 	idleTimeout   = 2 * time.Minute
 )
 
@@ -50,14 +47,17 @@ type Options struct {
 	Nest http.Handler
 	// Health returns the damage that the database has met, if any.
 	Health func() error
+	// Leases is the folder in which [Running] finds this gateway, if any.
+	Leases string
 }
 
-// A Gateway is an HTTP server on an open port.
+// A Gateway is an HTTP server on its open ports.
 type Gateway struct {
 	opts      Options
 	config    Config
-	listener  net.Listener
-	server    *http.Server
+	main      *port
+	blog      *port // nil unless the blog has its own address
+	withdraw  func()
 	tokens    *auth.Tokens
 	oauth     *oauth.Server
 	failures  throttle // of wrong tokens
@@ -65,98 +65,99 @@ type Gateway struct {
 	sessions  sessions
 	legacy    sync.Map // sessionKey to *legacySession
 	streams   queue[*stream]
-	idle      queue[net.Conn]
 
 	// closing ends as a shutdown begins.
 	closing      context.Context
 	beginClosing context.CancelFunc
 }
 
-// Listen opens the port. If it cannot, the [crow.Unavailable] error names the
+// Listen opens the ports. If it cannot, the [crow.Unavailable] error names the
 // cause and the way out. The caller must go on to [Gateway.Serve].
 func Listen(config Config, opts Options) (*Gateway, error) {
 	g := &Gateway{opts: opts, config: config, tokens: auth.NewTokens(opts.Env)}
-	routes, err := g.routes()
+	routes, ownLimit, err := g.routes()
 	if err != nil {
 		return nil, err
 	}
-	address := net.JoinHostPort(config.Bind, strconv.Itoa(config.Port))
-	if g.listener, err = new(net.ListenConfig).Listen(context.Background(), "tcp", address); err != nil {
-		return nil, listenError(address, err)
+	if g.main, err = openPort(net.JoinHostPort(config.Bind, strconv.Itoa(config.Port)), "--bind or --port", opts.Env.Log); err != nil {
+		return nil, err
+	}
+	door := newDoor(config, g.Exposed(), routes)
+	door.ownLimit = ownLimit
+	g.main.server.Handler = door
+	if config.BlogAddress != "" {
+		if g.blog, err = openPort(config.BlogAddress, "--blog-address", opts.Env.Log); err != nil {
+			_ = g.main.listener.Close()
+			return nil, err
+		}
+		g.blog.server.Handler = g.blogRoutes()
 	}
 	g.closing, g.beginClosing = context.WithCancel(context.Background())
-	g.server = &http.Server{
-		Handler:           newDoor(config, g.Exposed(), routes),
-		MaxHeaderBytes:    maxHeader,
-		ReadHeaderTimeout: headerTimeout,
-		ReadTimeout:       readTimeout,
-		WriteTimeout:      writeTimeout,
-		IdleTimeout:       idleTimeout,
-		ConnState:         g.limitIdle,
-		ErrorLog:          slog.NewLogLogger(opts.Env.Log.Handler(), slog.LevelWarn),
+	g.withdraw = func() {}
+	if opts.Leases != "" {
+		if withdraw, err := announce(opts.Leases, g.BaseURL()); err != nil {
+			opts.Env.Log.Warn("links to files will not lead to this gateway", "error", err)
+		} else {
+			g.withdraw = withdraw
+		}
 	}
 	return g, nil
 }
 
-func listenError(address string, err error) error {
-	const windowsAddressInUse = syscall.Errno(10048)
-	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, windowsAddressInUse) {
-		return crow.Errorf(crow.Unavailable,
-			"%s is already in use, perhaps by another `crow serve`: stop that program, or choose another port with --port", address)
-	}
-	if op, ok := errors.AsType[*net.OpError](err); ok {
-		err = op.Err
-	}
-	return crow.Errorf(crow.Unavailable, "cannot listen on %s (%w): choose another address with --bind or --port", address, err)
-}
-
 // URL returns the gateway's address for a client on this machine, such as
 // "http://127.0.0.1:3001".
-func (g *Gateway) URL() string {
-	address := *g.listener.Addr().(*net.TCPAddr)
-	if address.IP.IsUnspecified() {
-		address.IP = net.IPv4(127, 0, 0, 1)
+func (g *Gateway) URL() string { return g.main.url() }
+
+// BaseURL returns the address at which the owner reaches the gateway.
+func (g *Gateway) BaseURL() string {
+	if g.config.PublicURL != nil {
+		return g.config.PublicURL.String()
 	}
-	return "http://" + address.String()
+	return g.URL()
 }
 
-// Exposed reports whether other machines can reach the port.
-func (g *Gateway) Exposed() bool { return !g.listener.Addr().(*net.TCPAddr).IP.IsLoopback() }
+// BlogURL returns the blog's own address, or "" if it has none.
+func (g *Gateway) BlogURL() string {
+	if g.blog == nil {
+		return ""
+	}
+	return g.blog.url() + blogRoot
+}
 
-// Serve answers requests until ctx ends. It then closes the port and the open
+// Exposed reports whether other machines can reach the main port.
+func (g *Gateway) Exposed() bool { return !g.main.listener.Addr().(*net.TCPAddr).IP.IsLoopback() }
+
+// Serve answers requests until ctx ends. It then closes the ports and the open
 // streams, gives calls that are under way [Config.Drain] to finish, cancels
 // the rest, and returns nil.
 func (g *Gateway) Serve(ctx context.Context) (err error) {
 	defer reserveHeadroom()()
-	stopped := make(chan error, 1)
-	go func() { stopped <- g.server.Serve(g.listener) }()
+	ports := []*port{g.main}
+	if g.blog != nil {
+		ports = append(ports, g.blog)
+	}
+	var running sync.WaitGroup
+	stopped := make(chan error, len(ports))
+	for _, p := range ports {
+		running.Go(func() { stopped <- p.server.Serve(p.listener) })
+	}
 	select {
 	case <-ctx.Done():
-		defer func() { <-stopped }()
 	case err = <-stopped:
 		err = fmt.Errorf("accept connections: %w", err)
 	}
+	g.withdraw()
 	g.beginClosing()
-	// Shutdown would wait for a connection that has yet to send a request.
-	for _, conn := range g.idle.drain() {
-		_ = conn.Close()
-	}
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), g.config.Drain)
 	defer cancel()
-	if g.server.Shutdown(drain) != nil {
-		g.opts.Env.Log.Warn("stopped before every call had finished", "waited", g.config.Drain)
-		_ = g.server.Close()
+	for _, p := range ports {
+		running.Go(func() {
+			if !p.close(drain) {
+				g.opts.Env.Log.Warn("stopped before every call had finished", "waited", g.config.Drain)
+			}
+		})
 	}
+	running.Wait()
 	g.sessions.closeAll()
 	return err
-}
-
-// limitIdle closes the connection that has been idle longest, once there are
-// too many.
-func (g *Gateway) limitIdle(conn net.Conn, state http.ConnState) {
-	if state != http.StateIdle && state != http.StateNew {
-		g.idle.remove(conn)
-	} else if oldest, ok := g.idle.push(conn); ok {
-		_ = oldest.Close()
-	}
 }

@@ -22,7 +22,11 @@ func (g *Gateway) withNest(routes *http.ServeMux) http.Handler {
 	rest := g.withChanging(routes)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if isUnder(r.URL.Path, nest.Root) {
-			pages.ServeHTTP(w, r)
+			reply := &replyWriter{ResponseWriter: w}
+			defer reply.finish()
+			r = r.WithContext(r.Context()) // net/http must find its own body in the original
+			allowSlowBody(w, r)
+			pages.ServeHTTP(reply, r)
 		} else {
 			rest.ServeHTTP(w, r)
 		}
@@ -33,6 +37,9 @@ func (g *Gateway) newOAuth() *oauth.Server {
 	endpoints := map[string]string{}
 	for prefix, mode := range g.prefixes() {
 		endpoints[prefix+"/mcp"], endpoints[prefix+"/sse"] = mode, mode
+	}
+	if mode, ok := endpoints[Prefix("blog")+"/mcp"]; ok {
+		endpoints[blogMCP] = mode
 	}
 	return oauth.New(oauth.Options{
 		Env: g.opts.Env, Catalog: g.opts.Catalog, Tokens: g.tokens, Owner: g.opts.Owner,

@@ -15,7 +15,7 @@ const (
 	heartbeatEvery = 25 * time.Second
 )
 
-// A replyWriter is the response to a signed-in request. It gives each write a
+// A replyWriter is the response of an MCP endpoint, a route or a page. It gives each write a
 // deadline of its own, joins flushes that come close together, and keeps a
 // silent event stream alive. The handler's caller must call finish.
 type replyWriter struct {
@@ -36,14 +36,19 @@ func (w *replyWriter) WriteHeader(status int) {
 	w.ResponseWriter.WriteHeader(status)
 }
 
-func (w *replyWriter) Write(p []byte) (int, error) {
+func (w *replyWriter) Write(p []byte) (written int, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.finished {
 		return 0, io.ErrClosedPipe
 	}
-	w.prepare()
-	return w.ResponseWriter.Write(p)
+	for {
+		w.prepare()
+		n, err := w.ResponseWriter.Write(p[written:min(written+stride, len(p))])
+		if written += n; err != nil || written == len(p) {
+			return written, err
+		}
+	}
 }
 
 // Flush sends what has been written, within flushDelay.

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"strings"
@@ -11,8 +12,9 @@ import (
 )
 
 // routes returns every route. One that does not pass through withToken is
-// open to anyone whom the door admits.
-func (g *Gateway) routes() (all http.Handler, err error) {
+// open to anyone whom the door admits. ownLimit picks out the requests whose
+// route limits the body itself.
+func (g *Gateway) routes() (all http.Handler, ownLimit func(*http.Request) bool, err error) {
 	defer func() { // ServeMux panics on a pattern that is malformed or taken
 		if problem := recover(); problem != nil {
 			err = fmt.Errorf("a server declares a bad route: %v", problem)
@@ -25,12 +27,27 @@ func (g *Gateway) routes() (all http.Handler, err error) {
 	for prefix, mode := range g.prefixes() {
 		g.mount(mux, prefix, mode)
 	}
-	for _, server := range g.opts.Catalog.Servers() {
-		for _, route := range server.Routes {
-			mux.HandleFunc(route.Pattern, g.withToken(g.serverRoute(route)))
+	if mode, ok := g.prefixes()[Prefix("blog")]; ok {
+		// With no method, the pattern would clash with that of the site's posts.
+		for _, method := range []string{"GET ", "POST ", "DELETE "} {
+			mux.HandleFunc(method+blogMCP, g.withToken(g.streamable(mode)))
 		}
 	}
-	return g.withNest(mux), nil
+	declared := map[string]bool{}
+	for _, server := range g.opts.Catalog.Servers() {
+		for _, route := range server.Routes {
+			declared[route.Pattern] = true
+			if route.Public {
+				mux.HandleFunc(route.Pattern, forStrangers("public", g.serverRoute(route)))
+			} else {
+				mux.HandleFunc(route.Pattern, g.withToken(g.serverRoute(route)))
+			}
+		}
+	}
+	return g.withNest(mux), func(r *http.Request) bool {
+		_, pattern := mux.Handler(r)
+		return declared[pattern]
+	}, nil
 }
 
 func (g *Gateway) mount(mux *http.ServeMux, prefix, mode string) {
@@ -98,9 +115,23 @@ func (g *Gateway) prefixes() map[string]string {
 	return modes
 }
 
+// forStrangers is what withToken is to a route that needs no token.
+func forStrangers(via string, next http.HandlerFunc) http.HandlerFunc {
+	stranger := crow.Stranger(via)
+	return func(w http.ResponseWriter, r *http.Request) {
+		reply := &replyWriter{ResponseWriter: w}
+		defer reply.finish()
+		next(reply, r.WithContext(crow.WithCaller(r.Context(), stranger)))
+	}
+}
+
 func (g *Gateway) serverRoute(route crow.Route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "private, no-cache")
+		allowSlowBody(w, r)
+		if route.MaxBody >= 0 && !limitBody(w, r, cmp.Or(route.MaxBody, maxBody)) {
+			return
+		}
 		err := g.opts.Catalog.Guard(r.Context(), route.Pattern, func() error { return route.Serve(w, r) })
 		if err == nil {
 			return

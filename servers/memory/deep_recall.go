@@ -12,7 +12,7 @@ import (
 type deepRecallInput struct {
 	Topic          string   `json:"topic" max:"500"`
 	PerSourceLimit int      `json:"per_source_limit" min:"1" max:"20" default:"5"`
-	IncludeSources []string `json:"include_sources,omitempty" max:"20" enum:"memories,research_sources,research_notes,blog_posts"`
+	IncludeSources []string `json:"include_sources,omitempty" max:"20" itemmax:"50"`
 	ProjectID      crow.ID  `json:"project_id,omitempty"`
 	MinImportance  int      `json:"min_importance,omitempty" min:"1" max:"10"`
 	period
@@ -32,13 +32,14 @@ func (s server) deepRecall(ctx context.Context, in deepRecallInput) (crow.Result
 	if err != nil {
 		return crow.Result{}, err
 	}
+	collections, err := s.recallSources(ctx, in.IncludeSources)
+	if err != nil {
+		return crow.Result{}, err
+	}
 	query := crow.Query{Text: in.Topic, Since: since, Until: until, Limit: in.PerSourceLimit}
 	hits, searched, failed := []crow.Item{}, []string{}, []string{}
 	var failure error
-	for _, c := range s.Search.Collections() {
-		if !crow.CallerOf(ctx).Sees(c.Table) || len(in.IncludeSources) > 0 && !slices.Contains(in.IncludeSources, c.Name) {
-			continue
-		}
+	for _, c := range collections {
 		items, err := s.recallFrom(ctx, c, query, in)
 		if err != nil {
 			s.Log.WarnContext(ctx, "deep recall could not search a collection", "collection", c.Name, "error", err)
@@ -64,6 +65,24 @@ func (s server) deepRecall(ctx context.Context, in deepRecallInput) (crow.Result
 		Text: heading, Items: p.Items, Total: p.Total, Offset: p.Offset, Focus: in.Topic,
 		Data: deepRecallData{p, searched, failed},
 	}, nil
+}
+
+// recallSources returns the named collections that the caller may see, or with
+// no names all of them. Clients send the four usual names whether or not this
+// Crow has those servers, so only another unknown name is an error.
+func (s server) recallSources(ctx context.Context, names []string) ([]crow.Collection, error) {
+	all := s.Search.Collections()
+	known := crow.Map(all, func(c crow.Collection) string { return c.Name })
+	usual := []string{"memories", "research_sources", "research_notes", "blog_posts"}
+	names = crow.Map(names, func(name string) string { return strings.ToLower(strings.TrimSpace(name)) })
+	for _, name := range names {
+		if !slices.Contains(known, name) && !slices.Contains(usual, name) {
+			return nil, crow.Errorf(crow.Invalid, "include_sources has %.60q: choose from %s", name, strings.Join(known, ", "))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(c crow.Collection) bool {
+		return !crow.CallerOf(ctx).Sees(c.Table) || len(names) > 0 && !slices.Contains(names, c.Name)
+	}), nil
 }
 
 // recallFrom searches one collection, with those filters that it has a column for.

@@ -76,21 +76,13 @@ type createNotificationInput struct {
 }
 
 func (s server) createNotification(ctx context.Context, in createNotificationInput) (crow.Result, error) {
-	settings, err := readSettings(ctx, s.DB)
-	if err != nil {
-		return crow.Result{}, err
-	}
-	if !settings.allow(in.Type) {
+	id, err := s.notifyIfWanted(ctx, notification{
+		Type: in.Type, Title: in.Title, Body: in.Body, Source: "mcp:ai", Priority: in.Priority, ActionURL: in.ActionURL,
+		Metadata: in.Metadata, ExpiresAt: s.inMinutes(in.ExpiresInMinutes),
+	})
+	if err == nil && id == 0 {
 		return crow.Textf("Nothing was stored: the type %q is switched off in crow_notification_settings.", in.Type), nil
 	}
-	var id crow.ID
-	err = s.DB.Write(ctx, func(tx crow.Tx) (err error) {
-		id, err = notify(ctx, tx, notification{
-			Type: in.Type, Title: in.Title, Body: in.Body, Source: "mcp:ai", Priority: in.Priority, ActionURL: in.ActionURL,
-			Metadata: in.Metadata, ExpiresAt: s.inMinutes(in.ExpiresInMinutes), CreatedAt: s.Stamp(),
-		})
-		return err
-	})
 	return crow.Done(id, "Notification created (id: %d).", id), err
 }
 
