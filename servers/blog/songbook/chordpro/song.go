@@ -151,3 +151,21 @@ func Is(text string) bool {
 	}
 	return found >= 2
 }
+
+// Lyrics returns what is sung, a line at a time, without chords or directives.
+func Lyrics(text string) string {
+	var out strings.Builder
+	for t := range scan(text) {
+		if t.kind != lyricLine {
+			continue
+		}
+		from := 0
+		for at, inside := range brackets(t.value) {
+			out.WriteString(t.value[from : at-1])
+			from = at + len(inside) + 1
+		}
+		out.WriteString(t.value[from:])
+		out.WriteByte('\n')
+	}
+	return out.String()
+}
