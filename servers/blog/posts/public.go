@@ -15,10 +15,12 @@ func PublicOf(env *crow.Env) Public {
 	return Public{reader{env.DB, "blog_public_posts", "published_at DESC, id DESC"}}
 }
 
-// ShowsFile reports whether a public post has the stored file among its [Post.FileKeys].
+// ShowsFile reports whether a public post has the stored file among its
+// [Post.FileKeys], or it is the cover of a podcast that has a public episode.
 func (p Public) ShowsFile(ctx context.Context, key string) (bool, error) {
-	return crow.One[bool](ctx, p.db,
-		"SELECT EXISTS (SELECT 1 FROM blog_files CROSS JOIN blog_public_posts ON id = post_id WHERE key = ?)", key)
+	return crow.One[bool](ctx, p.db, `SELECT EXISTS (SELECT 1 FROM blog_files CROSS JOIN blog_public_posts ON id = post_id WHERE key = ?1)
+		OR EXISTS (SELECT 1 FROM blog_settings CROSS JOIN blog_tags CROSS JOIN blog_public_posts p ON p.id = post_id
+			WHERE name = 'podcast_cover_url' AND value ->> '$' = 'storage:' || ?1 AND tag = ?2)`, key, PodcastTag)
 }
 
 // Version returns a number that changes whenever a post, setlist or setting

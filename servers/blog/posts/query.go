@@ -90,3 +90,17 @@ func (r reader) Tags(ctx context.Context, limit int) ([]TagCount, error) {
 	return crow.All[TagCount](ctx, r.db, "SELECT tag, count(*) AS count FROM blog_tags JOIN "+r.from+
 		" ON id = post_id GROUP BY tag ORDER BY count DESC, tag LIMIT ?", limit)
 }
+
+// Totals count the posts. Live counts those that are published and public.
+type Totals struct {
+	Total     int `json:"total"`
+	Published int `json:"published"`
+	Live      int `json:"live"`
+	Drafts    int `json:"drafts"`
+}
+
+// Totals counts all posts.
+func (s Store) Totals(ctx context.Context) (Totals, error) {
+	return crow.One[Totals](ctx, s.db, `SELECT count(*) AS total, sum(status = ?) AS published, sum(status = ?) AS drafts,
+		(SELECT count(*) FROM blog_public_posts) AS live FROM blog_posts`, Published, Draft)
+}

@@ -25,6 +25,7 @@ func StoreOf(env *crow.Env) Store {
 // settings, and the post is private. A slug that is taken gets a number.
 //
 // If p has an Origin that a post has already, the error is [crow.Conflict].
+// Here and in [Store.Edit], a file that is new to the post must pass [MayShowFiles].
 func (s Store) Create(ctx context.Context, p Post) (Post, error) {
 	settings, err := s.Settings(ctx)
 	if err != nil {
@@ -33,7 +34,10 @@ func (s Store) Create(ctx context.Context, p Post) (Post, error) {
 	p.ID, p.UUID, p.Status, p.PublishedAt, p.CreatedAt = 0, crow.NewUUID(), Draft, 0, s.env.Stamp()
 	p.UpdatedAt, p.Visibility, p.Author = p.CreatedAt, cmp.Or(p.Visibility, Private), cmp.Or(p.Author, settings.Author)
 	p = p.tidied()
-	fileKeys := crow.JSONList(p.FileKeys())
+	fileKeys := p.FileKeys()
+	if err := MayShowFiles(ctx, fileKeys...); err != nil {
+		return Post{}, err
+	}
 	err = s.db.Write(ctx, func(tx crow.Tx) (err error) {
 		if p.Slug, err = freeSlug(ctx, tx, p); err != nil {
 			return err
@@ -72,10 +76,13 @@ func (s Store) Edit(ctx context.Context, id crow.ID, verb string, change func(p 
 		if p == was {
 			return nil
 		}
+		if err := MayShowFiles(ctx, p.FilesBeyond(was)...); err != nil {
+			return err
+		}
 		p.UpdatedAt = max(s.env.Stamp(), was.UpdatedAt+1)
 		_, err = tx.Exec(ctx, "UPDATE blog_posts SET ("+written+") = ("+placeholders+"), slugs = "+
 			"(SELECT json_group_array(value) FROM (SELECT value FROM json_each(slugs) UNION SELECT ?1)) WHERE id = ?",
-			append(p.values(crow.JSONList(p.FileKeys())), id)...)
+			append(p.values(p.FileKeys()), id)...)
 		return err
 	})
 	return p, changeID, err
@@ -111,10 +118,10 @@ const (
 	placeholders = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 )
 
-func (p Post) values(fileKeys string) []any {
+func (p Post) values(fileKeys []string) []any {
 	return []any{
 		p.Slug, p.Title, p.Content, p.Excerpt, p.Author, string(p.Tags), p.CoverKey, p.Status, p.Visibility,
-		p.PublishedAt, p.UpdatedAt, p.Origin, p.OriginDigest, crow.JSONList(p.Tags.Keys()), fileKeys,
+		p.PublishedAt, p.UpdatedAt, p.Origin, p.OriginDigest, crow.JSONList(p.Tags.Keys()), crow.JSONList(fileKeys),
 	}
 }
 
@@ -123,7 +130,7 @@ func (p Post) tidied() Post {
 	p.Title, p.Author = oneLine(p.Title), oneLine(p.Author)
 	p.Content = strings.ReplaceAll(strings.TrimPrefix(p.Content, "\ufeff"), "\r\n", "\n")
 	p.Slug, p.Tags = strings.TrimSpace(p.Slug), crow.JoinTags(p.Tags.List()...)
-	p.CoverKey, _ = StorageKey(strings.TrimSpace(p.CoverKey))
+	p.CoverKey = p.cover()
 	if p.Excerpt = strings.TrimSpace(p.Excerpt); p.Excerpt == "" {
 		p.Excerpt = p.DefaultExcerpt()
 	}
