@@ -1,0 +1,130 @@
+package storage
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/storage/blob"
+)
+
+const (
+	linkPath    = "/storage/link/"
+	linkLife    = time.Hour
+	maxLinkLife = 24 * time.Hour
+)
+
+// secret returns the key that signs links, and makes it on first use.
+func (s server) secret(ctx context.Context) (string, error) {
+	const read = "SELECT secret FROM storage_secret"
+	if found, err := crow.All[string](ctx, s.DB, read); err != nil || len(found) > 0 {
+		return strings.Join(found, ""), err
+	}
+	if _, err := crow.Exec(ctx, s.DB, "INSERT INTO storage_secret VALUES (1, ?) ON CONFLICT DO NOTHING", rand.Text()); err != nil {
+		return "", err
+	}
+	return crow.One[string](ctx, s.DB, read)
+}
+
+// token returns what lets one method be used on one key until a second, on behalf of a contact.
+func (s server) token(ctx context.Context, method, key string, until int64, contact crow.ID) (string, error) {
+	secret, err := s.secret(ctx)
+	terms := fmt.Sprintf("%d.%d.", until, contact)
+	mac := hmac.New(sha256.New, []byte(secret))
+	mac.Write([]byte(method + " " + terms + key))
+	return terms + base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:18]), err
+}
+
+// sign returns the path and query of a link for the caller.
+func (s server) sign(ctx context.Context, method, key string, life time.Duration) (string, error) {
+	token, err := s.token(ctx, method, key, s.Now().Add(life).Unix(), crow.CallerOf(ctx).Contact)
+	return linkPath + key + "?token=" + token, err
+}
+
+// bearer checks a request's link. It returns a context with the rights of the
+// person who made it, as they are now, which is to be used for its key alone.
+func (s server) bearer(r *http.Request, method string) (context.Context, error) {
+	given := r.URL.Query().Get("token")
+	terms := strings.SplitN(given+"..", ".", 3)
+	until, _ := strconv.ParseInt(terms[0], 10, 64) // what is malformed fails the comparison
+	contact, _ := strconv.ParseInt(terms[1], 10, 64)
+	want, err := s.token(r.Context(), method, r.PathValue("key"), until, crow.ID(contact))
+	switch {
+	case err != nil:
+		return nil, err
+	case !hmac.Equal([]byte(given), []byte(want)):
+		return nil, crow.Errorf(crow.Denied, "this link is not valid for a %s: it may have been cut short or changed", method)
+	case s.Now().Unix() > until:
+		return nil, crow.Errorf(crow.Denied, "this link has expired; ask for a new one")
+	}
+	return crow.WithCaller(r.Context(), crow.Caller{Name: "link", Via: "public", Contact: crow.ID(contact)}), nil
+}
+
+// serveLink answers a download link.
+func (s server) serveLink(w http.ResponseWriter, r *http.Request) error {
+	ctx, err := s.bearer(r, http.MethodGet)
+	if err != nil {
+		return err
+	}
+	file, err := s.files().Stat(ctx, r.PathValue("key"))
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Referrer-Policy", "no-referrer")
+	return s.files().Serve(w, r, file)
+}
+
+// An access says how to get a file's bytes: from a URL until some time, or from a path.
+type access struct {
+	URL     string    `json:"url,omitempty"`
+	Expires crow.Time `json:"expires_at,omitzero"`
+	Path    string    `json:"path,omitempty"`
+}
+
+// accessTo returns a link to the gateway if one runs, and otherwise what the store itself offers.
+func (s server) accessTo(ctx context.Context, r record, life time.Duration) (a access, err error) {
+	if base := s.GatewayURL(ctx); base != "" {
+		link, err := s.sign(ctx, http.MethodGet, r.Key, life)
+		return access{URL: base + link, Expires: s.Stamp().Add(life)}, err
+	} else if r.Store == Disk {
+		a.Path, err = s.disk().Path(r.Object)
+		return a, err
+	}
+	store, err := s.store(r.Store)
+	if err != nil {
+		return a, err
+	}
+	a.Expires = s.Stamp().Add(life)
+	a.URL, err = store.Link(ctx, r.Object, blob.Download{Expiry: life, Type: r.MIME, Disposition: r.disposition()})
+	return a, err
+}
+
+func (s server) describe(a access) string {
+	if a.URL == "" {
+		return "Local path, to read or copy (links need `crow serve` running): " + a.Path
+	}
+	return fmt.Sprintf("Download URL, until %s: %s", s.Clock(a.Expires), a.URL)
+}
+
+type urlInput struct {
+	fileInput
+	Expiry int `json:"expiry" min:"60" max:"86400" default:"3600"`
+}
+
+func (s server) getURL(ctx context.Context, in urlInput) (crow.Result, error) {
+	r, err := s.readable(ctx, in.Key)
+	if err != nil {
+		return crow.Result{}, err
+	}
+	s.projects.AuditRead(ctx, r.ProjectID, r.ID)
+	a, err := s.accessTo(ctx, r, time.Duration(in.Expiry)*time.Second)
+	return crow.Result{Text: s.describe(a), Data: a}, err
+}

@@ -1,0 +1,68 @@
+// Package storage is Crow's file server. It keeps files on disk or in an S3
+// store, within a quota, and hands out signed links to them.
+//
+// It needs the projects server, which decides who may use which file. Other
+// servers reach the files through [FilesOf].
+package storage
+
+import (
+	"embed"
+	"sync"
+	"time"
+
+	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/projects"
+	"github.com/crow-mcp/crow/servers/storage/blob"
+)
+
+//go:embed migrations skill.md
+var embedded embed.FS
+
+// A server gives the tools their services.
+type server struct {
+	*crow.Env
+	projects projects.Files
+	bucket   func() (blob.Store, error)
+}
+
+func newServer(env *crow.Env) server {
+	return server{env, projects.FilesOf(env), sync.OnceValues(func() (blob.Store, error) { return blob.S3(env.Getenv) })}
+}
+
+func (s server) files() Files { return Files{s} }
+
+// New declares the storage server.
+func New(env *crow.Env) crow.Server {
+	s := newServer(env)
+	return crow.Server{
+		Name:        "storage",
+		Summary:     "Upload, read and link to files.",
+		Category:    true,
+		Files:       embedded,
+		Tools:       s.tools(),
+		Routes:      s.routes(),
+		Collections: []crow.Collection{s.collection()},
+		Jobs: []crow.Job{
+			{Name: "extract", Every: 3 * time.Second, Run: s.extractDue},
+			{Name: "sweep", Every: time.Minute, Run: s.sweep},
+		},
+	}
+}
+
+func (s server) tools() []crow.Tool {
+	return crow.InProjects(
+		crow.NewTool("crow_upload_file", "Store a file, or get a link to upload one.", crow.Adds, s.upload).Covering(uploadRoute).
+			WithHelp("Save or attach a document, PDF, picture or recording. data_base64 takes up to 1 MB; without it you get a link to PUT a larger file to. "+
+				"reference_type is research_source, research_note, or blog_post, which shows the file on the blog with that post."),
+		crow.NewTool("crow_list_files", "List stored files.", crow.Reads, s.list).
+			WithHelp("Find uploads and attachments, newest first, with their keys. mime_type is a prefix such as image/, and name a part of the file's name."),
+		crow.NewTool("crow_read_file", "Read a file's text.", crow.Reads, s.read).
+			WithHelp("What does an uploaded PDF, Markdown, HTML or text document say? Gives its contents a page at a time. deep_recall searches them all."),
+		crow.NewTool("crow_get_file_url", "Get a download link.", crow.Reads, s.getURL).Covering(downloadRoute).
+			WithHelp("A signed, temporary URL to open, fetch or share a stored file. expiry is in seconds. With no gateway running, it gives the local path."),
+		crow.NewGatedTool("crow_delete_file", "Delete a file for good.", crow.Changes, s.previewDelete, s.delete).
+			WithHelp("Remove an upload or attachment, to free space. It cannot be undone."),
+		crow.NewTool("crow_storage_stats", "Show space used.", crow.Reads, s.stats).
+			WithHelp("How many files there are, how full the quota is, the upload size limit, and whether files go to disk or S3."),
+	)
+}

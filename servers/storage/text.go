@@ -1,0 +1,154 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/storage/extract"
+)
+
+const (
+	// quickSize is the most plain text that is read as part of its upload.
+	quickSize = 256 << 10
+	// pageLength leaves room in the budget for what is said around a page.
+	pageLength = crow.Budget - 1500
+)
+
+func (s server) collection() crow.Collection {
+	return crow.Collection{
+		Table: table, Name: "files", Kind: "file", Text: []string{"original_name", "text"}, Time: "created_at", Project: "project_id",
+		Visible: func(ctx context.Context) (crow.Filter, error) { return s.projects.Searchable(ctx, "project_id"), nil },
+		Show:    s.show,
+	}
+}
+
+func (s server) show(ctx context.Context, ids []crow.ID) ([]crow.Item, error) {
+	type hit struct {
+		File
+		Text string `json:"text"`
+	}
+	hits, err := crow.All[hit](ctx, s.DB, "SELECT "+columns+", text FROM storage_files WHERE id IN (SELECT value FROM json_each(?))", crow.JSONList(ids))
+	slices.SortFunc(hits, func(a, b hit) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })
+	return crow.Map(hits, func(h hit) crow.Item {
+		item := h.item()
+		item.Body, item.Notes = h.Text, []string{item.Body}
+		return item
+	}), err
+}
+
+// textDue returns when a new file's text is to be read, or zero if it has none.
+func (s server) textDue(name, mimeType string) crow.Time {
+	if extract.Handles(name, mimeType) {
+		return s.Stamp()
+	}
+	return 0
+}
+
+// extractIfQuick makes a short plain text searchable by the time its upload is acknowledged.
+func (s server) extractIfQuick(ctx context.Context, r record) {
+	if r.Size <= quickSize && (r.MIME == "text/plain" || r.MIME == "text/markdown") {
+		_ = s.extract(ctx, r) // the job tries again, and reports
+	}
+}
+
+// extractDue reads the text of the files that wait for it. Each try puts the
+// next off for four times as long, so a file that ends the process cannot keep it down.
+func (s server) extractDue(ctx context.Context) error {
+	var failures error
+	for {
+		due, err := crow.All[record](ctx, s.DB, selectRecord+"text_due <= ? ORDER BY text_due LIMIT 1", s.Stamp())
+		if err != nil || len(due) == 0 {
+			return errors.Join(failures, err)
+		}
+		_, err = crow.Exec(ctx, s.DB, `UPDATE storage_files SET text_due = ? + (30000 << 2 * min(text_tries, 8)), text_tries = text_tries + 1
+			WHERE id = ? AND text_due IS NOT NULL`, s.Stamp(), due[0].ID)
+		if err != nil {
+			return err
+		}
+		if err := s.extract(ctx, due[0]); err != nil {
+			failures = fmt.Errorf("read the text of file #%d: %w", due[0].ID, err)
+		}
+	}
+}
+
+// extract records a file's text, or why it has none. An error means that it is worth another try.
+func (s server) extract(ctx context.Context, r record) error {
+	object, err := s.openAt(ctx, r.place())
+	if err != nil {
+		return err
+	}
+	defer object.Close()
+	text, err := extract.Text(ctx, r.Name, r.MIME, object, r.Size)
+	note := ""
+	if crow.KindOf(err) == crow.Invalid {
+		note = err.Error()
+	} else if err != nil {
+		return err
+	}
+	_, err = crow.Exec(ctx, s.DB, "UPDATE storage_files SET text = ?, text_note = ?, text_due = NULL WHERE id = ? AND text_due IS NOT NULL",
+		strings.ReplaceAll(text, "\x00", ""), note, r.ID)
+	return err
+}
+
+type readInput struct {
+	Key string `json:"s3_key" max:"500"`
+	crow.Paging
+}
+
+// A textPage is a part of a file's text. Its numbers count characters.
+type textPage struct {
+	Text   string `json:"text"`
+	Length int    `json:"length"`
+	Offset int    `json:"offset"`
+	Next   int    `json:"next_offset,omitempty"`
+	Note   string `json:"note,omitempty"`
+}
+
+func (s server) read(ctx context.Context, in readInput) (crow.Result, error) {
+	r, err := s.readable(ctx, in.Key)
+	if err != nil {
+		return crow.Result{}, err
+	} else if !extract.Handles(r.Name, r.MIME) {
+		return crow.Result{}, crow.Errorf(crow.Invalid, "%s is %s, and only text, Markdown, HTML and PDF can be read; get_file_url gives the file itself", r.Key, r.MIME)
+	}
+	p, err := s.textPage(ctx, r, in.Offset)
+	switch {
+	case err != nil:
+		return crow.Result{}, err
+	case p.Note != "":
+		return crow.Result{}, crow.Errorf(crow.Invalid, "%s has no text to read: %s", r.Key, p.Note)
+	case in.Offset > 0 && in.Offset >= p.Length:
+		return crow.Result{}, crow.Errorf(crow.Invalid, "offset: the text has only %s", crow.Count(p.Length, "character", "characters"))
+	}
+	s.projects.AuditRead(ctx, r.ProjectID, r.ID)
+	items := []crow.Item{{ID: r.ID, Time: r.CreatedAt, Facts: []string{crow.Clip(r.Name, 100)}, Body: p.Text}}
+	for utf8.RuneCountInString(crow.Stored(items, s.Now().Location())) > crow.Budget-200 { // each line is indented
+		letters := []rune(p.Text)
+		p.Text = string(letters[:len(letters)*7/8])
+		items[0].Body = p.Text
+	}
+	end := in.Offset + utf8.RuneCountInString(p.Text)
+	heading := fmt.Sprintf("Characters %d to %d of %d.", in.Offset, end, p.Length)
+	if end < p.Length {
+		p.Next, heading = end, fmt.Sprintf("%s Continue with offset=%d.", heading, end)
+	}
+	return crow.Result{Text: heading, Items: items, Whole: true, Data: p}, nil
+}
+
+// textPage returns the text from an offset on, and reads it first if the job has not yet.
+func (s server) textPage(ctx context.Context, r record, offset int) (textPage, error) {
+	waiting, err := crow.OneOr[bool](ctx, s.DB, noSuchFile(r.Key), "SELECT text_due IS NOT NULL FROM storage_files WHERE id = ?", r.ID)
+	if err == nil && waiting {
+		err = s.extract(ctx, r)
+	}
+	if err != nil {
+		return textPage{}, err
+	}
+	return crow.OneOr[textPage](ctx, s.DB, noSuchFile(r.Key), `SELECT substr(text, ?1 + 1, ?2) AS text, length(text) AS length, ?1 AS "offset", text_note AS note
+		FROM storage_files WHERE id = ?3`, offset, pageLength, r.ID)
+}
