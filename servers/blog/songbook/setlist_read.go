@@ -13,6 +13,8 @@ type listSetlistsInput struct {
 	crow.Paging
 }
 
+const countSongs = "SELECT count(*) FROM blog_setlist_songs JOIN blog_posts ON blog_posts.id = post_id"
+
 type setlistRow struct {
 	Setlist
 	SongCount int `json:"song_count"`
@@ -21,7 +23,7 @@ type setlistRow struct {
 func (b book) listSetlists(ctx context.Context, in listSetlistsInput) (crow.Result, error) {
 	page, err := crow.ReadPage[setlistRow](ctx, b.DB, crow.Listing{
 		Table:   "blog_setlists",
-		Columns: setlistColumns + ", (SELECT count(*) FROM blog_setlist_songs WHERE setlist_id = blog_setlists.id) AS song_count",
+		Columns: setlistColumns + ", (" + countSongs + " WHERE setlist_id = blog_setlists.id) AS song_count",
 		Order:   "updated_at DESC, id DESC", Limit: in.Limit, Offset: in.Offset,
 	})
 	return page.Result(crow.Count(page.Total, "setlist", "setlists"), func(s setlistRow) crow.Item { return s.item(s.SongCount) }), err
@@ -72,7 +74,7 @@ func audienceOf(ctx context.Context, q crow.Querier, s Setlist) (string, error) 
 		return "It is not on the public site.", nil
 	}
 	songs := posts.Query{Tag: posts.SongTag}.Filter()
-	hidden, err := crow.One[int](ctx, q, `SELECT count(*) FROM blog_setlist_songs WHERE NOT EXISTS
+	hidden, err := crow.One[int](ctx, q, countSongs+` WHERE NOT EXISTS
 		(SELECT 1 FROM blog_public_posts WHERE id = blog_setlist_songs.post_id AND `+songs.SQL()+`) AND setlist_id = ?`, songs.Args(s.ID)...)
 	text := "Anyone can read it, notes included, at " + s.Path()
 	if hidden > 0 {

@@ -36,7 +36,7 @@ type chord struct {
 const (
 	notePattern = `[A-G](?:##?|bb?|♯|♭)?`
 	// A quality never starts with an accidental, which would belong to the root.
-	qualityStart = `(?i:maj(?:or)?|min(?:or)?|dim|aug|sus|add|alt|omit|dom)|m[ai]?|M|no\d|o\d|\d|[-+°ºøØΔ∆△^]`
+	qualityStart = `(?i:maj(?:or)?|min(?:or)?|dim|aug|sus|add|alt|omit|dom)|madd|m[ai]?|M|no\d|o\d|\d|[-+°ºøØΔ∆△^]`
 	qualityPart  = qualityStart + `|[#b♯♭]\d|/[-+#b]?\d`
 	qualityGroup = `\((?:` + qualityPart + `|[, ])+\)`
 )

@@ -52,7 +52,7 @@ func Draw(name string, instrument Instrument) (Diagram, error) {
 		}
 		return Diagram{pianoSVG(c.name, voicing), voicing}, nil
 	}
-	g, found := guitarGrip(c, q, bass)
+	g, found := guitarGrip(pitchOf(c.root), q, bass)
 	if !found {
 		return Diagram{}, fmt.Errorf("no guitar voicing is known for %.60q", c.name)
 	}

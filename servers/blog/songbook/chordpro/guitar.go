@@ -14,15 +14,15 @@ const (
 	reach = 3
 )
 
-// sounds returns the pitch of a string in standard tuning at a fret.
-func sounds(str, fret int) pitch { return [...]pitch{4, 9, 2, 7, 11, 4}[str].up(fret) }
+// height returns the MIDI note of a string in standard tuning at a fret.
+func height(str, fret int) int { return [...]int{40, 45, 50, 55, 59, 64}[str] + fret }
 
 // openShapes are the chords that players know in a shape that cannot be moved.
 const openShapes = ` C=x32010 D=xx0232 G=320003 Dm=xx0231 C7=x32310 D7=xx0212 G7=320001 B7=x21202 D5=xx023x
  Cmaj7=x32000 Dmaj7=xx0222 Emaj7=021100 Fmaj7=xx3210 Gmaj7=320002 Dm7=xx0211 Csus2=x30013 Gsus2=300033
  Csus4=x33011 Dsus4=xx0233 Gsus4=330013 C6=x32210 E6=022120 G6=320000 Am6=x02212 Em6=022020 Aaug=x03221 Daug=xx0332
- Cadd9=x32030 Eadd9=022102 Gadd9=320203 Aadd9=x02420 Dadd9=x54230 D7sus4=xx0213
- D/F#=200232 G/B=x20003 C/G=332010 C/E=032010 C/B=x22010 Am/G=302210 F/C=x33211 D/A=x00232`
+ Cadd9=x32030 Eadd9=022102 Gadd9=320203 Aadd9=x02420 Dadd9=x54230 D7sus4=xx0213 A6=x02222 E7#9=x7678x
+ D/F#=200232 G/B=x20003 C/G=332010 C/E=032010 C/B=x22010 Am/G=302210 F/C=x33211 D/A=x00232 G/D=xx0003`
 
 func gripOf(shape string) (g grip) {
 	for str := range g {
@@ -32,9 +32,8 @@ func gripOf(shape string) (g grip) {
 }
 
 // guitarGrip returns a way to play a chord with bass as its lowest note.
-func guitarGrip(c chord, q quality, bass pitch) (grip, bool) {
-	root := pitchOf(c.root)
-	name := root.name(false) + plainQuality(c.quality)
+func guitarGrip(root pitch, q quality, bass pitch) (grip, bool) {
+	name := root.name(false) + q.name
 	if bass != root {
 		name += "/" + bass.name(false)
 	}
@@ -58,7 +57,7 @@ func (g grip) lowest() int {
 
 // movedTo slides a movable shape up the neck until its lowest note is root.
 func (g grip) movedTo(root pitch) grip {
-	by := int(root.up(-int(sounds(g.lowest(), g[g.lowest()]))))
+	by := int(root.up(-height(g.lowest(), g[g.lowest()])))
 	for str := range g {
 		if g[str] != muted {
 			g[str] += by
@@ -139,8 +138,9 @@ func searchGrip(root pitch, q quality, bass pitch) (best grip, found bool) {
 		g[str] = muted
 		try(str+1, position, heard)
 		for fret := 0; fret <= position+reach; fret = max(fret+1, position) {
-			if p := sounds(str, fret); heard == 0 && p == bass || heard != 0 && allowed&(1<<p) != 0 {
-				g[str] = fret
+			g[str] = fret
+			p, low := pitch(height(str, fret)%12), g.lowest()
+			if low == str && p == bass || allowed&(1<<p) != 0 && height(str, fret) > height(low, g[low]) {
 				try(str+1, position, heard|1<<p)
 			}
 		}

@@ -108,6 +108,8 @@ func scanLine(tokens []token, whole token, inTab bool) []token {
 		return append(tokens, token{kind: tabLine, value: strings.TrimRightFunc(whole.value, unicode.IsSpace), at: whole.at})
 	case line.value[0] == '#':
 		return tokens
+	case !strings.ContainsAny(line.value, "{*"):
+		return append(tokens, line)
 	}
 	if m := headerPattern().FindStringSubmatch(line.value); m != nil && slices.Contains(headerNames(), strings.ToLower(m[1])) {
 		return append(tokens, token{header, strings.ToLower(m[1]), line.value[len(m[0]):], line.at + len(m[0])}.trimmed())
