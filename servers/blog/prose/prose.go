@@ -1,5 +1,8 @@
 // Package prose turns a post's Markdown into HTML that is safe in any page.
 //
+// It reads GitHub's Markdown, with a line break for each newline, and also
+// footnotes, $maths$, [@12] for a citation and storage:KEY for a stored file.
+//
 //	body, err := prose.Render(ctx, env, post.Content, nil)
 package prose
 
@@ -7,45 +10,85 @@ import (
 	"context"
 	"html/template"
 	"net/url"
+	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/renderer/html"
-
 	"github.com/crow-mcp/crow"
-	"github.com/crow-mcp/crow/servers/projects"
+	"github.com/crow-mcp/crow/servers/blog/prose/highlight"
+	"github.com/crow-mcp/crow/servers/internal/safehtml"
 )
 
+const mediaRoot = "/blog/media/"
+
 // Render returns a post as HTML, followed by the references that it cites.
-// media gives the address of a stored file, and nil means [MediaPath].
-func Render(_ context.Context, _ *crow.Env, md string, _ func(key string) string) (template.HTML, error) {
-	var out strings.Builder
-	err := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(html.WithHardWraps())).Convert([]byte(md), &out)
-	return template.HTML(out.String()), err
+// media gives the address of a stored file, and nil means [MediaPath]. An image
+// on another host becomes a link. A text too tangled to read in bounded time
+// is a [crow.Invalid] error.
+func Render(ctx context.Context, env *crow.Env, md string, media func(key string) string) (template.HTML, error) {
+	doc, err := parse(md)
+	if err != nil {
+		return "", err
+	}
+	references, err := doc.cite(ctx, env)
+	if err != nil {
+		return "", err
+	}
+	if media == nil {
+		media = MediaPath
+	}
+	body, err := doc.html(policy(media))
+	return template.HTML(body + policy(media).Clean(referencesHTML(references))), err //nolint:gosec // both parts are cleaned
 }
 
 // MediaPath returns the path of a stored file on the public site.
-func MediaPath(key string) string { return (&url.URL{Path: "/blog/media/" + key}).EscapedPath() }
+func MediaPath(key string) string { return (&url.URL{Path: mediaRoot + key}).EscapedPath() }
 
-// Excerpt returns the start of a post as one line of plain text: at most 200
-// characters, cut at a word, and then "…".
-func Excerpt(md string) string { return crow.Clip(strings.Join(strings.Fields(md), " "), 200) }
-
-// Keys returns, once each, the keys of the stored files that a post shows or links to.
-func Keys(md string) []string { return nil }
-
-// Cited returns, once each, the sources that a post cites. A post that cites
-// any renders differently when they change.
-func Cited(md string) []crow.ID { return nil }
-
-// MayCite returns a [crow.Denied] error unless the caller may read every source
-// that a post cites. Call it before a post is stored, previewed or published.
-func MayCite(ctx context.Context, env *crow.Env, md string) error {
-	return projects.CitingOf(env).Allow(ctx, Cited(md))
+// Keys returns, once each, the keys of the stored files that a post shows or
+// links to, by storage:KEY or by [MediaPath]. A mention in code or text is not one.
+func Keys(md string) (keys []string) {
+	doc, err := parse(md)
+	if err != nil {
+		return nil
+	}
+	seen := map[string]bool{}
+	_, _ = doc.html(policy(func(key string) string { // what cannot be rendered has no files
+		if !seen[key] {
+			seen[key], keys = true, append(keys, key)
+		}
+		return MediaPath(key)
+	}))
+	return keys
 }
 
-// Stylesheet styles highlighted code (pre.highlight), maths, anchors (a.anchor) and
-// references (.references). Its colours follow the page's color-scheme, which
-// the page must set to light or dark.
-const Stylesheet = ``
+func policy(media func(key string) string) safehtml.Policy {
+	return safehtml.Policy{
+		IDs: true, ShowUnknown: true, Class: ownClass,
+		Resolve: func(address *url.URL) (string, bool) {
+			key := keyOf(address)
+			if key == "" {
+				return address.String(), safehtml.Local(address)
+			} else if address.Fragment != "" {
+				return media(key) + "#" + address.EscapedFragment(), true
+			}
+			return media(key), true
+		},
+	}
+}
+
+// keyOf returns the key of the stored file that an address names, or "".
+func keyOf(address *url.URL) string {
+	if address.Scheme == "storage" {
+		key, _ := url.PathUnescape(address.Opaque) // a broken escape names nothing
+		return key
+	} else if key, found := strings.CutPrefix(address.Path, mediaRoot); found && safehtml.Local(address) {
+		return key
+	}
+	return ""
+}
+
+// ownClass keeps a post from dressing up as a part of the page around it.
+func ownClass(name string) bool {
+	return slices.ContainsFunc([]string{highlight.ClassPrefix, "tex-", "language-", "footnote"}, func(prefix string) bool {
+		return strings.HasPrefix(name, prefix)
+	}) || slices.Contains([]string{"highlight", "anchor", "citation", "references"}, name)
+}

@@ -1,0 +1,3 @@
+package prose
+
+func checkBounds(md string) error { return nil }

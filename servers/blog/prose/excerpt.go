@@ -1,0 +1,77 @@
+package prose
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	footnotes "github.com/yuin/goldmark/extension/ast"
+	"golang.org/x/net/html"
+
+	"github.com/crow-mcp/crow/servers/internal/safehtml"
+)
+
+const excerptLength = 200
+
+// Excerpt returns the start of a post as one line of plain text: at most 200
+// characters, cut at a word, and then "…". It leaves out code blocks, images,
+// footnotes and citations.
+func Excerpt(md string) string {
+	doc, err := parse(md)
+	if err != nil {
+		return ""
+	}
+	doc.dropAsides()
+	body, _ := doc.html(safehtml.Policy{ // what cannot be rendered has no excerpt
+		ShowUnknown: true, Resolve: func(*url.URL) (string, bool) { return "/", true },
+	})
+	letters := []rune(strings.Join(strings.Fields(visibleText(body)), " "))
+	if len(letters) <= excerptLength {
+		return string(letters)
+	}
+	start := string(letters[:excerptLength+1])
+	if end := strings.LastIndexByte(start, ' '); end > len(start)/2 {
+		return start[:end] + "…"
+	}
+	return string(letters[:excerptLength]) + "…" // a script without spaces
+}
+
+func (d *document) dropAsides() {
+	var asides []ast.Node
+	walk(d.root, func(node ast.Node) {
+		switch node.(type) {
+		case *citation:
+			if before, ok := node.PreviousSibling().(*ast.Text); ok {
+				before.Segment = before.Segment.TrimRightSpace(d.source)
+			}
+			asides = append(asides, node)
+		case *ast.FencedCodeBlock, *ast.CodeBlock, *mathBlock, *footnotes.FootnoteLink, *footnotes.FootnoteList:
+			asides = append(asides, node)
+		}
+	})
+	for _, node := range asides {
+		node.Parent().RemoveChild(node.Parent(), node)
+	}
+}
+
+// visibleText returns the text of clean HTML, with a space for each break.
+func visibleText(body string) string {
+	var text strings.Builder
+	previous := ""
+	for tokens := html.NewTokenizer(strings.NewReader(body)); tokens.Next() != html.ErrorToken; {
+		token := tokens.Token()
+		if token.Type == html.TextToken {
+			if previous != "<annotation>" {
+				text.WriteString(token.Data)
+			}
+			continue
+		}
+		previous = "<" + token.Data + ">"
+		if strings.Contains("<br><p><div><li><td><th><dt><dd><summary><figcaption><h1><h2><h3><h4>", previous) {
+			text.WriteByte(' ')
+		} else if token.Type == html.EndTagToken {
+			previous = ""
+		}
+	}
+	return text.String()
+}
