@@ -1,0 +1,34 @@
+package blog_test
+
+import (
+	"testing"
+)
+
+func TestEditor(t *testing.T) {
+	c := start(t)
+	page := c.Page("/dashboard/blog").Click("New post").Submit("Save draft", args{"title": "<b>Reeds", "content": "They **sway**.", "excerpt": "Mine."})
+	c.Want(page.HTML, "&lt;b&gt;Reeds", "<strong>sway</strong>", "Draft saved.")
+	page = page.Submit("Save draft", args{"content": "They bend.", "visibility": "public"})
+	equal(t, page.Value("excerpt"), "Mine.")
+	page = page.Submit("Publish", nil)
+	c.Want(page.Text, "anyone who can reach")
+	page = page.Submit("Confirm", nil)
+	c.Want(page.Text, "On the site")
+
+	c.Call("edit_post", args{"id": 1, "content": "Changed by a client."})
+	c.Want(page.Submit("Save and update", args{"content": "Changed here."}).Text, "changed elsewhere", "Changed by a client.")
+	equal(t, read(c, args{"id": 1}).Content, "Changed by a client.")
+	c.Want(c.Page("/dashboard/blog?search=client").Text, "<b>Reeds")
+	c.Want(c.Page("/dashboard/blog?tag=none").Text, "No post fits")
+}
+
+func TestSettingsPage(t *testing.T) {
+	c := start(t)
+	page := c.Page("/dashboard/blog/settings").Submit("Save", args{"tagline": "Mud and birds", "theme_blog_mode": "light", "theme_serif": false})
+	c.Want(c.Call("blog_settings", args{"action": "get"}), "Mud and birds", `"theme_serif":false`, `"light"`)
+	page = page.Submit("Save CSS", args{"css": "a { color: teal }"}).Submit("Save CSS", args{"css": ""})
+	equal(t, page.Value("css"), "")
+	page = page.Submit("Undo", nil)
+	equal(t, page.Value("css"), "a { color: teal }")
+	equal(t, page.Submit("Save", args{"tagline": ""}).Value("tagline"), "")
+}

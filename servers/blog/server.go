@@ -1,0 +1,90 @@
+// Package blog is Crow's blog server: posts, the songbook, the public site
+// with its feeds, and the owner's editor.
+//
+// It needs the memory server for notifications, the projects server for
+// citations and the storage server for files.
+package blog
+
+import (
+	"context"
+	"embed"
+	"slices"
+	"strings"
+
+	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/blog/posts"
+	"github.com/crow-mcp/crow/servers/blog/site"
+	"github.com/crow-mcp/crow/servers/blog/songbook"
+)
+
+//go:embed migrations pages skill.md
+var files embed.FS
+
+//go:embed skill.md
+var skill string
+
+// A server gives the tools their services.
+type server struct {
+	*crow.Env
+	store posts.Store
+}
+
+// New declares the blog server.
+func New(env *crow.Env) crow.Server {
+	s := server{env, posts.StoreOf(env)}
+	return crow.Server{
+		Name:     "blog",
+		Summary:  "Blog posts, podcast and songbook.",
+		Category: true,
+		Files:    files,
+		Tools:    slices.Concat(s.postTools(), s.siteTools(), songbook.Tools(env)),
+		Routes:   site.Routes(env),
+		Panels:   []crow.Panel{s.panel()},
+		Undoable: slices.Concat(posts.Undoable(), songbook.Undoable()),
+		Collections: []crow.Collection{{
+			Table: posts.Table, Kind: posts.Kind, Text: []string{"title", "content"}, Labels: []string{"excerpt", "tags"},
+			Time: "created_at", Visible: visible, Show: s.show,
+		}},
+		Prompts: []crow.Prompt{{Name: "blog-guide", Summary: "How to write and publish with Crow.", Get: guide}},
+	}
+}
+
+func (s server) postTools() []crow.Tool {
+	return []crow.Tool{
+		crow.NewTool("crow_create_post", "Draft a blog post.", crow.Adds, s.create).AsCommon().
+			WithHelp("Write a new article, essay or podcast episode in Markdown. It stays a draft until publish_post, and is private unless visibility says otherwise. " +
+				"![alt](storage:KEY) shows a stored file, and [@12] cites project source 12."),
+		crow.NewGatedTool("crow_edit_post", "Change a post.", crow.Changes, s.previewEdit, s.edit).
+			WithHelp("Revise, rename, retag or fix a typo in an article or song, or make it public or private. Only the given fields change; content replaces the whole text. " +
+				"An old slug redirects. It asks first if more people could then read a published post, or would see new files or sources."),
+		crow.NewGatedTool("crow_publish_post", "Publish a post.", crow.Changes, s.previewPublish, s.publish).
+			WithHelp("Put a draft article or song online, so that it goes live on the website. The preview says who will be able to read it: show that to the user. " +
+				"Only a public post is on the site."),
+		crow.NewTool("crow_unpublish_post", "Make a post a draft again.", crow.Changes, s.unpublish).
+			WithHelp("Take an article down, offline or off the website; hide or retract it without deleting it."),
+		crow.NewTool("crow_list_posts", "List or search posts.", crow.Reads, s.list).
+			WithHelp("Find my articles, drafts and blog entries by status, tag or words. Newest first; a search gives the best first."),
+		crow.NewTool("crow_get_post", "Read a post.", crow.Reads, s.get).
+			WithHelp("Open one article or draft by id or slug, with its whole Markdown text."),
+		crow.NewGatedTool("crow_delete_post", "Delete a post.", crow.Changes, s.previewDelete, s.delete).
+			WithHelp("Remove an article, draft or song. It stays in the trash for 30 days."),
+	}
+}
+
+func (s server) siteTools() []crow.Tool {
+	return []crow.Tool{
+		crow.NewTool("crow_blog_settings", "Get or set blog settings.", crow.Changes, s.settings).
+			WithHelp("The website's name, tagline and author, dark or light mode, serif font, and the podcast's details for Apple or Spotify. " +
+				"With action=set only the given ones change. listed lets blog directories find it."),
+		crow.NewTool("crow_blog_customize_theme", "Replace the blog's custom CSS.", crow.Changes, s.customize).
+			WithHelp("Restyle the website's look: colours, fonts and layout. \"\" clears it. Set variables such as --crow-accent, --crow-bg-deep and --crow-body-font. " +
+				"blog_settings shows the present CSS."),
+		crow.NewTool("crow_blog_stats", "Count posts and tags.", crow.Reads, s.stats).
+			WithHelp("How many articles are published or drafts, and which topics do I write about most? Visitors are not counted."),
+	}
+}
+
+// guide is the skill without its front matter.
+func guide(context.Context, map[string]string) (string, error) {
+	return skill[strings.Index(skill, "# Blog"):], nil
+}
