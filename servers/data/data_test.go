@@ -19,7 +19,10 @@ const byKind = "SELECT kind, sum(seen) AS total FROM birds GROUP BY kind"
 
 // start returns a Crow whose project 1 has database 1, with the table birds.
 func start(t *testing.T) *crowtest.Crow {
-	c := crowtest.New(t, memory.New, projects.New, data.New)
+	return withBirds(crowtest.New(t, memory.New, projects.New, data.New))
+}
+
+func withBirds(c *crowtest.Crow) *crowtest.Crow {
 	c.Create("create_project", args{"name": "Marsh"})
 	c.Want(c.Call("data_create_database", args{"project_id": "Marsh", "name": "Bird count/2027"}), "Backend ID: 1\n", "Bird_count_2027.db")
 	write(c, "CREATE TABLE birds (kind TEXT NOT NULL, seen INTEGER, credit_limit INTEGER DEFAULT 5)")
@@ -105,7 +108,7 @@ func TestCaseStudies(t *testing.T) {
 	write(c, "CREATE TABLE sites AS SELECT 'reeds' AS site, 2 AS nests")
 	one := args{"case_study_id": c.Create("data_case_study_create", study(text, chartOf(byKind), chartOf("SELECT * FROM sites")))}
 	c.Want(c.Call("data_list_saved", one), "Rooks lead.", byKind)
-	c.Want(c.Fail(crow.Unavailable, "data_case_study_publish", one), "no blog yet")
+	c.Want(c.Fail(crow.Unavailable, "data_case_study_publish", one), "without the blog")
 
 	const redraw = "data_case_study_rerender_figures"
 	c.Want(c.Call(redraw, one), "0 rendered, 2 cached, 0 failed")

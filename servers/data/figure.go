@@ -78,10 +78,7 @@ type rerenderInput struct {
 
 // rerender keeps the figures that it could draw, even if others failed.
 func (s server) rerender(ctx context.Context, in rerenderInput) (crow.Result, error) {
-	st, err := s.findStudy(ctx, in.ID)
-	if err == nil {
-		err = s.databases.Allow(ctx, st.ProjectID, true)
-	}
+	st, err := s.studyToWrite(ctx, in.ID)
 	if err != nil {
 		return crow.Result{}, err
 	}
@@ -111,8 +108,13 @@ func (s server) rerender(ctx context.Context, in rerenderInput) (crow.Result, er
 		return crow.Result{}, err
 	}
 	counts := fmt.Sprintf("Figures: %d rendered, %d cached, %d failed.", len(drawn), cached, len(failures))
+	said, act, err := s.updatePost(ctx, st)
+	if err != nil {
+		return crow.Result{}, err
+	}
+	counts += said
 	if failures != nil {
 		return crow.Result{}, crow.Errorf(crow.KindOf(failures[0]), "%s\n%w", counts, errors.Join(failures...))
 	}
-	return crow.Result{Text: counts, Data: map[string]int{"rendered": len(drawn), "cached": cached, "failed": 0}}, nil
+	return crow.Result{Text: counts, Data: map[string]int{"rendered": len(drawn), "cached": cached, "failed": 0}}.WithChange(act.Change), nil
 }

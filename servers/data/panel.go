@@ -83,8 +83,13 @@ func (s server) studyPage(v crow.Visit) error {
 	for i := range drawings {
 		drawings[i] = template.HTML(figures[i+1].SVG) // package chart has escaped its text
 	}
+	post, err := s.postOf(v.Context(), st)
+	if err != nil {
+		return err
+	}
 	return v.Render(st.Title, "study.html", struct {
 		Study    study
 		Drawings []template.HTML
-	}{st, drawings})
+		Post     crow.ID
+	}{st, drawings, post.ID})
 }

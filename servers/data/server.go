@@ -1,14 +1,17 @@
 // Package data is Crow's Data Dashboard. It queries the databases of projects,
 // makes new ones, and keeps queries, charts and case studies about them.
 //
-// It needs the projects server, which decides who may use which database.
+// It needs the projects server, which decides who may use which database, and
+// to publish a case study the blog and storage servers.
 package data
 
 import (
 	"embed"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/blog"
 	"github.com/crow-mcp/crow/servers/projects"
+	"github.com/crow-mcp/crow/servers/storage"
 )
 
 //go:embed migrations pages skill.md
@@ -23,11 +26,13 @@ const (
 type server struct {
 	*crow.Env
 	databases projects.Databases
+	drafts    blog.Drafts
+	stored    storage.Files
 }
 
 // New declares the data server.
 func New(env *crow.Env) crow.Server {
-	s := server{env, projects.DatabasesOf(env)}
+	s := server{env, projects.DatabasesOf(env), blog.DraftsOf(env), storage.FilesOf(env)}
 	return crow.Server{
 		Name:    "data",
 		Aliases: []string{"data-dashboard"},
@@ -65,10 +70,11 @@ func (s server) tools() []crow.Tool {
 		crow.NewTool("crow_data_case_study_create", "Create a case study of text and charts.", crow.Adds, s.createStudy).
 			WithHelp("Write a data story or report in sections. A text section needs content. A chart section needs sql, and backend_id in its config. " +
 				configHelp + " Map sections are not supported."),
-		crow.NewTool("crow_data_case_study_publish", "Make a blog draft of a case study.", crow.Changes, s.publishStudy).
-			WithHelp("This Crow has no blog yet, so the call fails."),
-		crow.NewTool("crow_data_case_study_rerender_figures", "Redraw a case study's charts.", crow.Changes, s.rerender).
-			WithHelp("Refresh the figures whose data has changed, or with force=true all of them."),
+		crow.NewGatedTool("crow_data_case_study_publish", "Make a blog draft of a case study.", crow.Changes, s.previewPublish, s.publishStudy).
+			WithHelp("Turn a data story and its charts into a post, which publish_post then makes public. " +
+				"overwrite=true writes its post anew, and asks first if that was edited or is published."),
+		crow.NewGatedTool("crow_data_case_study_rerender_figures", "Redraw a case study's charts.", crow.Changes, s.previewRerender, s.rerender).
+			WithHelp("Refresh the figures whose data has changed, or with force=true all of them. Its blog post gets them too; if that is published, it asks first."),
 	}
 }
 

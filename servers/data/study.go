@@ -3,7 +3,6 @@ package data
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	"github.com/crow-mcp/crow"
@@ -26,7 +25,8 @@ type studyInput struct {
 
 // A study is a case study.
 type study struct {
-	ID crow.ID `json:"id"`
+	ID   crow.ID `json:"id"`
+	UUID string  `json:"uuid"`
 	studyInput
 }
 
@@ -69,21 +69,31 @@ func (s server) createStudy(ctx context.Context, in studyInput) (crow.Result, er
 
 func (s server) findStudy(ctx context.Context, id crow.ID) (study, error) {
 	type row struct {
+		UUID        string  `json:"uuid"`
 		ProjectID   crow.ID `json:"project_id"`
 		Title       string  `json:"title"`
 		Description string  `json:"description"`
 		Sections    string  `json:"sections"`
 	}
 	r, err := crow.OneOr[row](ctx, s.DB, crow.Errorf(crow.NotFound, "case_study_id: there is no case study #%d; data_list_saved lists them", id),
-		"SELECT project_id, title, description, sections FROM data_case_studies WHERE id = ?", id)
+		"SELECT uuid, project_id, title, description, sections FROM data_case_studies WHERE id = ?", id)
 	if err == nil {
 		err = s.databases.Allow(ctx, r.ProjectID, false)
 	}
 	if err != nil {
 		return study{}, err
 	}
-	st := study{id, studyInput{ProjectID: r.ProjectID, Title: r.Title, Description: r.Description}}
+	st := study{id, r.UUID, studyInput{ProjectID: r.ProjectID, Title: r.Title, Description: r.Description}}
 	err = json.Unmarshal([]byte(r.Sections), &st.Sections)
+	return st, err
+}
+
+// studyToWrite is findStudy for a caller who may write in the study's project.
+func (s server) studyToWrite(ctx context.Context, id crow.ID) (study, error) {
+	st, err := s.findStudy(ctx, id)
+	if err == nil {
+		err = s.databases.Allow(ctx, st.ProjectID, true)
+	}
 	return st, err
 }
 
@@ -109,17 +119,4 @@ func lines(texts ...string) (all string) {
 
 type ofStudy struct {
 	ID crow.ID `json:"case_study_id"`
-}
-
-type publishInput struct {
-	ofStudy
-	Overwrite bool `json:"overwrite,omitempty"`
-}
-
-func (s server) publishStudy(ctx context.Context, in publishInput) (crow.Result, error) {
-	if _, err := s.findStudy(ctx, in.ID); err != nil {
-		return crow.Result{}, err
-	}
-	return crow.Result{}, crow.Errorf(crow.Unavailable, "this Crow has no blog yet, so the case study was not published; the owner can read it at %s",
-		fmt.Sprint(studiesPath, in.ID))
 }
