@@ -3,6 +3,7 @@ package servers
 
 import (
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/blog"
 	"github.com/crow-mcp/crow/servers/consulting"
 	"github.com/crow-mcp/crow/servers/data"
 	"github.com/crow-mcp/crow/servers/memory"
@@ -15,6 +16,7 @@ func All() []crow.Factory {
 		memory.New,
 		projects.New,
 		consulting.New,
+		blog.New,
 		data.New,
 	}
 }
