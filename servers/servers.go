@@ -8,6 +8,7 @@ import (
 	"github.com/crow-mcp/crow/servers/data"
 	"github.com/crow-mcp/crow/servers/memory"
 	"github.com/crow-mcp/crow/servers/projects"
+	"github.com/crow-mcp/crow/servers/storage"
 )
 
 // All returns the built-in servers, in the order that clients see them.
@@ -16,6 +17,7 @@ func All() []crow.Factory {
 		memory.New,
 		projects.New,
 		consulting.New,
+		storage.New,
 		blog.New,
 		data.New,
 	}
