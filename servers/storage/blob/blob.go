@@ -8,6 +8,7 @@
 package blob
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"io/fs"
@@ -42,8 +43,8 @@ type Store interface {
 	// Link returns a URL at which anyone can download an object straight from
 	// the store, or "" if the store has no such links. It makes no request.
 	Link(ctx context.Context, key string, how Download) (string, error)
-	// Sweep removes what killed processes left of the uploads that they began
-	// before the given time.
+	// Sweep removes what killed processes left: the unfinished uploads to which
+	// nothing was added since the given time.
 	Sweep(ctx context.Context, before time.Time) error
 	// String says where the objects are, without any secret.
 	String() string
@@ -94,7 +95,7 @@ type source struct {
 }
 
 func (s *source) Read(p []byte) (int, error) {
-	if s.err = s.ctx.Err(); s.err != nil {
+	if s.err = cmp.Or(s.err, s.ctx.Err()); s.err != nil {
 		return 0, s.err
 	}
 	n, err := s.r.Read(p)

@@ -149,7 +149,7 @@ func (f *Folder) Link(_ context.Context, key string, _ Download) (string, error)
 	return "", checkKey(key)
 }
 
-// Sweep implements [Store]. It spares an upload that was written to since the given time.
+// Sweep implements [Store].
 func (f *Folder) Sweep(ctx context.Context, before time.Time) error {
 	return f.walk(ctx, unfinished, func(root *os.Root, name string, info fs.FileInfo) error {
 		if info.ModTime().Before(before) {
