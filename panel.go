@@ -51,7 +51,9 @@ type View struct {
 	// comes back with the message and all that was typed. Otherwise the owner
 	// gets the error page that fits the error's [Kind].
 	Serve func(v Visit) error
-	// MaxBody is the most bytes that a POST may send, by default 4 MiB.
+	// MaxBody is the most bytes that a POST may send, by default 4 MiB. If it is
+	// negative, the form's files are streamed, and Serve must limit them. Fields
+	// that come after the first file are then left out.
 	MaxBody int64
 }
 
@@ -76,7 +78,9 @@ type Visit interface {
 	// Args returns those fields of the form or query that are parameters of a tool.
 	Args(tool string) Args
 	// Upload returns the file that was sent in a field, which stays open until
-	// the visit ends. Without one, the error is [Invalid].
+	// the visit ends. Without one, the error is [Invalid] and matches
+	// [http.ErrMissingFile]. In a view that streams, each call gives the field's
+	// next file and ends the one before.
 	Upload(field string) (name string, file io.Reader, err error)
 
 	// Call runs a tool as the owner, by the path that every call takes. Later

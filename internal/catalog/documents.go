@@ -40,7 +40,7 @@ func (c *Catalog) guardDocuments(s *Server) error {
 			return err
 		}
 		names = append(names, route.Pattern)
-		c.env.Log.Debug("route", "server", s.Name, "pattern", route.Pattern)
+		c.env.Log.Debug("route", "server", s.Name, "pattern", route.Pattern, "public", route.Public)
 		return route
 	})
 	for _, a := range s.Actions {

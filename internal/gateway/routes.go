@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -132,7 +133,13 @@ func (g *Gateway) serverRoute(route crow.Route) http.HandlerFunc {
 		if route.MaxBody >= 0 && !limitBody(w, r, cmp.Or(route.MaxBody, maxBody)) {
 			return
 		}
-		err := g.opts.Catalog.Guard(r.Context(), route.Pattern, func() error { return route.Serve(w, r) })
+		err := g.opts.Catalog.Guard(r.Context(), route.Pattern, func() error {
+			err := route.Serve(w, r)
+			if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+				return &crow.Error{Kind: crow.Invalid, Err: err} // not a fault of Crow's
+			}
+			return err
+		})
 		if err == nil {
 			return
 		}

@@ -70,7 +70,8 @@ func TestEveryPrefixHasBothTransportsAndNeedsAToken(t *testing.T) {
 		s.get(prefix+"/sse", "Authorization", "").want(401)
 		s.post(messages, hello, "Authorization", "").want(401)
 	}
-	s.post("/blog/mcp", hello).want(404)
+	s.post("/blog/mcp", hello).want(200, "crow-blog")
+	s.post("/blog/mcp", hello, "Authorization", "").want(401)
 }
 
 func TestRouterCanBeDisabled(t *testing.T) {

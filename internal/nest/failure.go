@@ -32,10 +32,14 @@ func (t *retry) stale() bool { return errors.Is(t.err, errStale) }
 // fail answers a visit whose view returned an error.
 func (v *visit) fail(err error) {
 	v.w.Header().Del("Content-Disposition")
+	v.drain()
 	q, asks := errors.AsType[question](err)
 	switch from := v.origin(); {
 	case v.retry != nil:
 		v.errorPage(v.retry.err, v.retry.typed)
+	case v.scripted():
+		status, _ := describe(err)
+		http.Error(v.w, sentence(err), status)
 	case asks && v.posted():
 		v.askOwner(q)
 	case v.posted() && from != "":

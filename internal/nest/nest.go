@@ -135,7 +135,13 @@ func (n *Nest) Handler(guard func(http.Handler) http.Handler) http.Handler {
 		}
 		protect(w.Header())
 		_, pattern := n.mux.Handler(r)
-		limit := cmp.Or(n.limits[pattern], defaultBody)
+		if n.limits[pattern] < 0 {
+			if streaming, ok := asStream(r); ok {
+				guarded.ServeHTTP(w, streaming)
+				return
+			}
+		}
+		limit := cmp.Or(max(0, n.limits[pattern]), defaultBody)
 		if r.ContentLength > limit {
 			n.Frame(w, r, Page{Status: http.StatusRequestEntityTooLarge, Title: "That is too large", Bare: true, Body: part("too-large", size(limit))})
 			return

@@ -108,15 +108,6 @@ func (v *visit) ID(name string) crow.ID {
 
 func (v *visit) Offset() int { return int(v.ID("offset")) }
 
-func (v *visit) Upload(field string) (string, io.Reader, error) {
-	file, header, err := v.r.FormFile(field)
-	if err != nil {
-		return "", nil, crow.Errorf(crow.Invalid, "%s: choose a file", field)
-	}
-	v.uploads = append(v.uploads, file)
-	return header.Filename, file, nil
-}
-
 func (v *visit) Link(kind string, id crow.ID) string {
 	for _, p := range v.nest.panels {
 		if link, ok := p.Links[kind]; ok {
@@ -159,6 +150,10 @@ func (v *visit) origin() string {
 func (v *visit) Redirect(path string, done crow.Result) error {
 	if v.retry != nil {
 		return v.retry.err // the page has moved, and what was typed must not go with it
+	}
+	if v.scripted() {
+		v.w.WriteHeader(http.StatusNoContent)
+		return nil
 	}
 	path = cmp.Or(path, v.origin(), Root)
 	to, ok := onsite.Under("", path)

@@ -1,0 +1,103 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/crow-mcp/crow"
+)
+
+const panelPath = "/dashboard/files"
+
+func (s server) panel() crow.Panel {
+	return crow.Panel{
+		ID: "files", Title: "Files", Icon: "M14 3H7a2 2 0 0 0-2 2v14a2 2 0 0 0 2 2h10a2 2 0 0 0 2-2V8zM14 3v5h5",
+		Links: map[string]string{"file": panelPath + "/{id}"},
+		Funcs: map[string]any{"size": formatSize, "preview": previewOf, "thumbnail": hasThumbnail, "extension": extensionOf},
+		Views: []crow.View{
+			{Pattern: "GET /", Serve: s.listView},
+			{Pattern: "POST /upload", Serve: s.uploadView, MaxBody: -1},
+			{Pattern: "GET /{id}", Serve: s.fileView},
+			{Pattern: "GET /{id}/content", Serve: s.contentView},
+			{Pattern: "POST /{id}/delete", Serve: s.deleteView},
+		},
+	}
+}
+
+// A listPage is what list.html shows.
+type listPage struct {
+	Found crow.Page[File]
+	// ByText are the files whose text fits the search, where the name does not.
+	ByText                 []File
+	Files                  int
+	Used, Quota, MaxUpload int64
+	TooLarge               string
+}
+
+func (s server) listView(v crow.Visit) error {
+	ctx, query := v.Context(), Query{Name: strings.TrimSpace(v.Get("query")), MIME: v.Get("type"), Offset: v.Offset()}
+	page, err := crow.One[listPage](ctx, s.DB, "SELECT ifnull(sum(files), 0) AS Files, ifnull(sum(bytes), 0) AS Used FROM storage_usage")
+	if err != nil {
+		return err
+	}
+	if page.Quota, err = s.quota(); err != nil {
+		return err
+	}
+	if page.MaxUpload, err = s.maxUpload(); err != nil {
+		return err
+	}
+	page.TooLarge = "Not sent, because " + tooLarge(page.MaxUpload).Error() + "."
+	if page.Found, err = s.files().List(ctx, query); err != nil {
+		return err
+	}
+	if query.Name != "" && query.Offset == 0 {
+		if page.ByText, err = s.foundByText(ctx, query); err != nil {
+			return err
+		}
+	}
+	return v.Render("Files", "list.html", page)
+}
+
+func (s server) foundByText(ctx context.Context, q Query) ([]File, error) {
+	hits, err := s.Search.Find(ctx, crow.Query{
+		Table: table, Text: q.Name, Limit: crow.PageSize,
+		Filter: crow.Filter{}.And(`original_name NOT LIKE '%' || ? || '%' ESCAPE '\'`, crow.EscapeLike(q.Name)).AndIf("instr(mime_type, ?) = 1", q.MIME),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return crow.All[File](ctx, s.DB,
+		"SELECT "+columns+" FROM (SELECT key AS rank, value AS hit FROM json_each(?)) JOIN "+table+" ON id = hit ORDER BY rank", crow.JSONList(hits.IDs))
+}
+
+// uploadView stores each file of the form as it arrives. One that is refused does not stop the others.
+func (s server) uploadView(v crow.Visit) error {
+	var stored int
+	var problems []string
+	for {
+		name, content, err := v.Upload("file")
+		if err != nil && stored+len(problems) == 0 {
+			return err
+		} else if errors.Is(err, http.ErrMissingFile) {
+			break
+		} else if err != nil {
+			problems = append(problems, err.Error())
+			break
+		}
+		switch _, err := s.files().Put(v.Context(), Upload{Name: name}, content); crow.KindOf(err) {
+		case "":
+			stored++
+		case crow.Internal:
+			return err
+		default:
+			problems = append(problems, "“"+crow.Clip(name, 60)+"” was not stored: "+err.Error()+".")
+		}
+	}
+	done := "Uploaded " + crow.Count(stored, "file", "files") + "."
+	if len(problems) > 0 {
+		return crow.Errorf(crow.Invalid, "%s%s", crow.FactIf(stored > 0, done+" "), strings.Join(problems, " "))
+	}
+	return v.Redirect(panelPath, crow.Result{Text: done})
+}

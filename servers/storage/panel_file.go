@@ -1,0 +1,82 @@
+package storage
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/crow-mcp/crow"
+)
+
+const (
+	// maxThumbnail is the largest picture that a list shows. It is sent whole.
+	maxThumbnail = 8 * mebibyte
+	// previewLength is how many characters of a file's text its page shows.
+	previewLength = 20_000
+)
+
+// A filePage is what file.html shows.
+type filePage struct {
+	File
+	Text     string `json:"text"`
+	TextNote string `json:"text_note"`
+	Waiting  bool   `json:"waiting"`
+	Cut      bool   `json:"cut"`
+}
+
+var errNoFilePage = crow.Errorf(crow.NotFound, "There is no such file. It may have been deleted.")
+
+func (s server) visited(v crow.Visit) (File, error) {
+	return crow.OneOr[File](v.Context(), s.DB, errNoFilePage, "SELECT "+columns+" FROM "+table+" WHERE id = ?", v.ID("id"))
+}
+
+func (s server) fileView(v crow.Visit) error {
+	page, err := crow.OneOr[filePage](v.Context(), s.DB, errNoFilePage, "SELECT "+columns+`, substr(text, 1, ?1) AS text, text_note,
+		text_state = 'waiting' AS waiting, length(text) > ?1 AS cut FROM `+table+" WHERE id = ?2", previewLength, v.ID("id"))
+	if err != nil {
+		return err
+	}
+	return v.Render(page.Name, "file.html", page)
+}
+
+// contentView relies on [Files.Serve] to keep a page or an SVG from running in the Nest's origin.
+func (s server) contentView(v crow.Visit) error {
+	file, err := s.visited(v)
+	if err != nil {
+		return err
+	}
+	v.Writer().Header().Set("Cache-Control", "private, no-cache")
+	return s.files().Serve(v.Writer(), v.Request(), file)
+}
+
+func (s server) deleteView(v crow.Visit) error {
+	file, err := s.visited(v)
+	if err != nil {
+		return err
+	}
+	if _, err := v.Call("delete_file", crow.Args{"s3_key": file.Key}); err != nil {
+		return err
+	}
+	return v.Redirect("", crow.Textf("Deleted %s.", file.Name))
+}
+
+// previewOf returns the element that shows a file, or "". In an img, an SVG runs no script.
+func previewOf(file File) string {
+	family, format, _ := strings.Cut(file.MIME, "/")
+	switch {
+	case family == "image" && slices.Contains([]string{"png", "jpeg", "gif", "webp", "avif", "bmp", "svg+xml"}, format):
+		return "img"
+	case family == "audio" || family == "video":
+		return family
+	}
+	return ""
+}
+
+func hasThumbnail(file File) bool { return previewOf(file) == "img" && file.Size <= maxThumbnail }
+
+func extensionOf(file File) string {
+	if extension := strings.TrimPrefix(path.Ext(file.Name), "."); extension != "" && len(extension) <= 4 {
+		return extension
+	}
+	return "file"
+}
