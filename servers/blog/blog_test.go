@@ -190,7 +190,7 @@ func TestThePublicSeesOnlyWhatIsPublishedAndPublic(t *testing.T) {
 		for _, status := range []string{"draft", "published"} {
 			name, before := visibility+"-"+status, must(public.Version(ctx))
 			p := draft(c, args{
-				"title": name, "visibility": visibility, "tags": name, "cover_image_key": "storage:" + name + ".png",
+				"title": name, "visibility": visibility, "tags": name + ", podcast", "cover_image_key": "storage:" + name + ".png",
 				"content": "**Audio:** storage:" + name + ".mp3\n\n![](storage:" + name + ".jpg) `![](storage:quoted.jpg)`",
 			})
 			if status == "published" {
@@ -208,9 +208,10 @@ func TestThePublicSeesOnlyWhatIsPublishedAndPublic(t *testing.T) {
 		}
 	}
 	equal(t, must(public.List(ctx, posts.Query{})).Total, 1)
-	equal(t, len(must(public.Tags(ctx, 10))), 1)
+	equal(t, len(must(public.Tags(ctx, 10))), 2)
 	equal(t, must(public.ShowsFile(ctx, "quoted.jpg")), false)
-	c.Call("edit_post", args{"id": 6, "content": "No more."})
+	c.Call("edit_post", args{"id": 6, "content": "**Audio:** storage:public-published.mp3", "tags": ""})
+	equal(t, must(public.ShowsFile(ctx, "public-published.mp3")), false)
 	equal(t, must(public.ShowsFile(ctx, "public-published.jpg")), false)
 
 	c.Call("blog_settings", args{"action": "set", "podcast_cover_url": "storage:art.png"})

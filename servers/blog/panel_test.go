@@ -24,7 +24,7 @@ func TestEditor(t *testing.T) {
 
 func TestSettingsPage(t *testing.T) {
 	c := start(t)
-	page := c.Page("/dashboard/blog/settings").Submit("Save", args{"tagline": "Mud and birds", "theme_blog_mode": "light", "theme_serif": false})
+	page := c.Page("/dashboard/blog/settings").Submit("Save", args{"tagline": "Mud and birds", "theme_mode": "light", "theme_serif": false})
 	c.Want(c.Call("blog_settings", args{"action": "get"}), "Mud and birds", `"theme_serif":false`, `"light"`)
 	page = page.Submit("Save CSS", args{"css": "a { color: teal }"}).Submit("Save CSS", args{"css": ""})
 	equal(t, page.Value("css"), "")

@@ -52,8 +52,14 @@ func HeaderLine(line string) (name, value string, ok bool) {
 	return name, strings.TrimSpace(value), bold && closed && colon && slices.Contains(headerNames, name)
 }
 
-// Headers returns the post's header lines, and its text without them.
-func (p Post) Headers() (headers Headers, body string) { return SplitHeaders(p.Content) }
+// Headers returns the header lines of a song or an episode, and its text
+// without them. In any other post such lines are text.
+func (p Post) Headers() (headers Headers, body string) {
+	if !p.IsSong() && !p.HasTag(PodcastTag) {
+		return Headers{}, p.Content
+	}
+	return SplitHeaders(p.Content)
+}
 
 // StorageKey returns the key in an address of the form "storage:KEY".
 func StorageKey(address string) (key string, ok bool) { return strings.CutPrefix(address, "storage:") }
