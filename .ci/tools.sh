@@ -26,6 +26,8 @@ need_csl() {
 # An S3 server.
 need_seaweedfs() { from_conda seaweedfs 4.18; }
 
+need_hugo() { from_conda hugo 0.162.1; }
+
 need_qemu() { from_debian qemu-user qemu-aarch64; }
 
 need_chromium() { from_debian chromium chromium fonts-liberation; }
