@@ -1,3 +1,108 @@
 package prose
 
-func checkBounds(md string) error { return nil }
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/crow-mcp/crow"
+)
+
+// Beyond these, the parser's time or output grows with the square of the input.
+const (
+	maxMarks     = 3000    // brackets and emphasis marks in one paragraph
+	maxNesting   = 60      // of quotations and lists, where a list counts twice
+	maxCells     = 100_000 // in all tables, with those that pad short rows
+	maxLinkBytes = 1 << 20 // in all addresses and titles, counted at each use
+)
+
+func tangled(format string, limit int) error {
+	return crow.Errorf(crow.Invalid, "content has "+format, limit)
+}
+
+func checkTables(md string) error {
+	cells, columns := 0, 0
+	for line := range strings.Lines(md) {
+		if strings.TrimSpace(line) == "" {
+			columns = 0
+		} else if strings.Contains(line, "-") && strings.Trim(line, "|-: >\t\r\n") == "" {
+			columns = max(columns, strings.Count(line, "|"))
+		}
+		if cells += columns; cells > maxCells {
+			return tangled("more than %d table cells", maxCells)
+		}
+	}
+	return nil
+}
+
+func checkLinks(root ast.Node) error {
+	size := 0
+	walk(root, func(node ast.Node) {
+		switch node := node.(type) {
+		case *ast.Link:
+			size += len(node.Destination) + len(node.Title)
+		case *ast.Image:
+			size += len(node.Destination) + len(node.Title)
+		}
+	})
+	if size > maxLinkBytes {
+		return tangled("more than %d bytes of link addresses", maxLinkBytes)
+	}
+	return nil
+}
+
+// A budget is what the two guards below know of one parse.
+type budget struct {
+	paragraph ast.Node
+	marks     int
+	err       error
+}
+
+var budgetKey = parser.NewContextKey()
+
+// markGuard runs before the other inline parsers. Past the limit it takes the marks from them.
+type markGuard struct{}
+
+func (markGuard) Trigger() []byte { return []byte("![]*_~") }
+
+func (markGuard) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	b := pc.Get(budgetKey).(*budget)
+	if b.paragraph != parent {
+		b.paragraph, b.marks = parent, 0
+	}
+	if b.marks++; b.marks > maxMarks {
+		b.err = tangled("more than %d brackets and emphasis marks in one paragraph; split it, or put it in a code block", maxMarks)
+	}
+	if b.err == nil {
+		return nil
+	}
+	line, _ := block.PeekLine()
+	block.Advance(len(line))
+	return ast.NewText()
+}
+
+// nestingGuard runs before the other block parsers. Past the limit it takes the line from them.
+type nestingGuard struct{}
+
+func (nestingGuard) Trigger() []byte             { return []byte(">-+*[0123456789") }
+func (nestingGuard) CanInterruptParagraph() bool { return true }
+func (nestingGuard) CanAcceptIndentedLine() bool { return false }
+
+func (nestingGuard) Close(ast.Node, text.Reader, parser.Context) {}
+
+func (nestingGuard) Continue(ast.Node, text.Reader, parser.Context) parser.State { return parser.Close }
+
+func (nestingGuard) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	depth := 0
+	for node := parent; node != nil; node = node.Parent() {
+		depth++
+	}
+	if depth <= maxNesting || parent.Kind() == ast.KindList { // which holds only items
+		return nil, parser.NoChildren
+	}
+	pc.Get(budgetKey).(*budget).err = tangled("lists or quotations nested more than %d deep", maxNesting/2)
+	reader.AdvanceToEOL()
+	return ast.NewTextBlock(), parser.NoChildren
+}

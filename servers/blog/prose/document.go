@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"html"
 	"strconv"
 	"strings"
@@ -33,8 +34,8 @@ var plainMarkdown = sync.OnceValue(func() goldmark.Markdown { return github() })
 var postMarkdown = sync.OnceValue(func() goldmark.Markdown {
 	return github(
 		goldmark.WithParserOptions(
-			parser.WithBlockParsers(util.Prioritized(mathBlockParser{}, 650)),
-			parser.WithInlineParsers(util.Prioritized(citationParser{}, 150), util.Prioritized(mathParser{}, 150))),
+			parser.WithBlockParsers(util.Prioritized(nestingGuard{}, 0), util.Prioritized(mathBlockParser{}, 650)),
+			parser.WithInlineParsers(util.Prioritized(markGuard{}, 0), util.Prioritized(citationParser{}, 150), util.Prioritized(mathParser{}, 150))),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(nodeWriter{}, 100))))
 })
 
@@ -47,11 +48,16 @@ type document struct {
 
 func parse(md string) (*document, error) {
 	md = strings.ReplaceAll(strings.TrimPrefix(md, "\ufeff"), "\r\n", "\n")
-	if err := checkBounds(md); err != nil {
+	if err := checkTables(md); err != nil {
 		return nil, err
 	}
 	doc := &document{source: []byte(md)}
-	doc.root = postMarkdown().Parser().Parse(text.NewReader(doc.source))
+	spent, pc := &budget{}, parser.NewContext()
+	pc.Set(budgetKey, spent)
+	doc.root = postMarkdown().Parser().Parse(text.NewReader(doc.source), parser.WithContext(pc))
+	if err := cmp.Or(spent.err, checkLinks(doc.root)); err != nil {
+		return nil, err
+	}
 	uses := map[string]int{}
 	walk(doc.root, func(node ast.Node) {
 		switch node := node.(type) {

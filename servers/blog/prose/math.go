@@ -82,6 +82,7 @@ func isDigit(text []byte) bool { return len(text) > 0 && util.IsNumeric(text[0])
 type mathBlock struct {
 	ast.BaseBlock
 	formula
+	lines  []byte
 	closed bool
 }
 
@@ -97,7 +98,10 @@ func (mathBlockParser) Trigger() []byte             { return []byte{'$'} }
 func (mathBlockParser) CanInterruptParagraph() bool { return true }
 func (mathBlockParser) CanAcceptIndentedLine() bool { return false }
 
-func (mathBlockParser) Close(ast.Node, text.Reader, parser.Context) {}
+func (mathBlockParser) Close(node ast.Node, _ text.Reader, _ parser.Context) {
+	m := node.(*mathBlock)
+	m.tex = string(m.lines)
+}
 
 func (mathBlockParser) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.Node, parser.State) {
 	line, segment := reader.PeekLine()
@@ -112,7 +116,7 @@ func (mathBlockParser) Open(_ ast.Node, reader text.Reader, _ parser.Context) (a
 		return nil, parser.NoChildren
 	}
 	reader.AdvanceToEOL()
-	return &mathBlock{formula: formula{string(first), true, text.NewSegment(start-len("$$"), segment.Stop)}}, parser.NoChildren
+	return &mathBlock{formula: formula{"", true, text.NewSegment(start-len("$$"), segment.Stop)}, lines: bytes.Clone(first)}, parser.NoChildren
 }
 
 func (mathBlockParser) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {
@@ -122,7 +126,7 @@ func (mathBlockParser) Continue(node ast.Node, reader text.Reader, _ parser.Cont
 	}
 	line, segment := reader.PeekLine()
 	tex, after, closed := bytes.Cut(line, []byte("$$"))
-	m.tex, m.closed, m.place.Stop = m.tex+string(tex), closed, segment.Stop-len(after)
+	m.lines, m.closed, m.place.Stop = append(m.lines, tex...), closed, segment.Stop-len(after)
 	reader.AdvanceToEOL()
 	return parser.Continue | parser.NoChildren
 }
