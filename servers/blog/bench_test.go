@@ -35,6 +35,7 @@ func BenchmarkPosts(b *testing.B) {
 			"version": func() { must(public.Version(b.Context())) },
 		} {
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
+				run() // prepares the statements
 				for b.Loop() {
 					run()
 				}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/blog/export"
 	"github.com/crow-mcp/crow/servers/blog/posts"
 	"github.com/crow-mcp/crow/servers/blog/site"
 	"github.com/crow-mcp/crow/servers/blog/songbook"
@@ -81,6 +82,7 @@ func (s server) siteTools() []crow.Tool {
 				"blog_settings shows the present CSS."),
 		crow.NewTool("crow_blog_stats", "Count posts and tags.", crow.Reads, s.stats).
 			WithHelp("How many articles are published or drafts, and which topics do I write about most? Visitors are not counted."),
+		export.Tool(s.Env),
 	}
 }
 

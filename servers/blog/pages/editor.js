@@ -18,9 +18,16 @@ async function refresh() {
 	pending = new AbortController();
 	const { signal } = pending;
 	const typed = new FormData(form);
-	const body = new URLSearchParams(["csrf", "content", "tags"].map((name) => [name, String(typed.get(name))]));
+	const body = new URLSearchParams(
+		["csrf", "content", "tags"].map((name) => [name, String(typed.get(name))]),
+	);
 	try {
-		const reply = await fetch(preview.dataset.source ?? "", { method: "POST", body, signal, redirect: "error" });
+		const reply = await fetch(preview.dataset.source ?? "", {
+			method: "POST",
+			body,
+			signal,
+			redirect: "error",
+		});
 		if (!reply.ok) throw new Error(reply.statusText);
 		preview.innerHTML = await reply.text(); // the server has sanitised it
 		state.textContent = "";
