@@ -34,7 +34,7 @@ func (b *bucket) Open(ctx context.Context, key string) (Object, error) {
 		return nil, err
 	}
 	o := &s3Object{ctx: ctx, bucket: b, key: key, etag: res.Header.Get("ETag"), size: res.ContentLength, body: res.Body}
-	if o.etag == "" || o.size < 0 {
+	if o.size < 0 || o.size > 0 && o.etag == "" { // SeaweedFS gives an empty object none
 		res.Body.Close()
 		return nil, b.notS3()
 	}

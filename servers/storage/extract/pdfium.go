@@ -1,0 +1,77 @@
+package extract
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"time"
+
+	"github.com/crow-mcp/crow"
+	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+const (
+	pdfMemory = 128 << 20
+	wasmPage  = 64 << 10
+)
+
+// pdfTurn is held by the one PDF that is being read.
+var pdfTurn = make(chan struct{}, 1)
+
+// withPDFium lends out Chromium's PDF engine, built for WebAssembly. It sees no
+// files and no network, has pdfMemory at most, and is stopped when ctx ends or
+// after limit. Nothing of it stays in memory afterwards.
+func withPDFium(ctx context.Context, limit time.Duration, use func(pdfium.Pdfium) error) error {
+	select {
+	case pdfTurn <- struct{}{}:
+		defer func() { <-pdfTurn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	defer debug.FreeOSMemory()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+
+	cache, dir := compiledCode()
+	defer cache.Close(ctx)
+	pool, err := webassembly.Init(webassembly.Config{
+		Context: ctx, MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
+		RuntimeConfig: wazero.NewRuntimeConfig().
+			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+			WithCompilationCache(cache).WithDebugInfoEnabled(false).
+			WithMemoryLimitPages(pdfMemory / wasmPage).WithCloseOnContextDone(true),
+	})
+	if err != nil {
+		return crow.Errorf(crow.Unavailable, "cannot start the PDF reader, whose cache is %q: %w", dir, err)
+	}
+	defer pool.Close()
+	engine, err := pool.GetInstanceWithContext(ctx)
+	if err != nil {
+		return fmt.Errorf("start the PDF reader: %w", err)
+	}
+	clock := time.AfterFunc(limit, stop)
+	err = use(engine)
+	if !clock.Stop() {
+		return crow.Errorf(crow.Invalid, "the PDF takes more than %.0f seconds to read; split it", limit.Seconds())
+	}
+	return err
+}
+
+// compiledCode keeps PDFium's machine code in the user's cache folder, since
+// compiling it takes seconds. Without such a folder, each PDF waits for that.
+func compiledCode() (cache wazero.CompilationCache, dir string) {
+	if dir, err := os.UserCacheDir(); err == nil {
+		dir = filepath.Join(dir, "crow", "pdf")
+		if cache, err := wazero.NewCompilationCacheWithDir(dir); err == nil {
+			return cache, dir
+		}
+	}
+	return wazero.NewCompilationCache(), ""
+}

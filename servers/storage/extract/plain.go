@@ -1,0 +1,40 @@
+package extract
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"unicode/utf8"
+
+	"github.com/crow-mcp/crow"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+func readPlain(_ context.Context, _ string, file *io.SectionReader) (string, error) {
+	text, err := readWhole(file)
+	if err == nil && !utf8.Valid(text) {
+		return "", notUTF8()
+	}
+	return string(text), err
+}
+
+// readWhole returns a file's bytes, as UTF-8 if they start with a byte order mark.
+func readWhole(file *io.SectionReader) ([]byte, error) {
+	if file.Size() > MaxSize {
+		return nil, crow.Errorf(crow.Invalid, "Crow reads text and HTML files of up to %d MiB", MaxSize>>20)
+	}
+	data := make([]byte, file.Size())
+	if _, err := io.ReadFull(file, data); err != nil {
+		return nil, err
+	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+		return nil, notUTF8()
+	}
+	return data, nil
+}
+
+func notUTF8() error {
+	return crow.Errorf(crow.Invalid, "it is not text in UTF-8; if it is in another encoding, save it as UTF-8")
+}
