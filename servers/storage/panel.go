@@ -30,25 +30,18 @@ func (s server) panel() crow.Panel {
 type listPage struct {
 	Found crow.Page[File]
 	// ByText are the files whose text fits the search, where the name does not.
-	ByText                 []File
-	Files                  int
-	Used, Quota, MaxUpload int64
-	TooLarge               string
+	ByText   []File
+	Usage    usage
+	TooLarge string
 }
 
 func (s server) listView(v crow.Visit) error {
 	ctx, query := v.Context(), Query{Name: strings.TrimSpace(v.Get("query")), MIME: v.Get("type"), Offset: v.Offset()}
-	page, err := crow.One[listPage](ctx, s.DB, "SELECT ifnull(sum(files), 0) AS Files, ifnull(sum(bytes), 0) AS Used FROM storage_usage")
+	used, err := crow.Fetch[usage](v, "storage_stats")
 	if err != nil {
 		return err
 	}
-	if page.Quota, err = s.quota(); err != nil {
-		return err
-	}
-	if page.MaxUpload, err = s.maxUpload(); err != nil {
-		return err
-	}
-	page.TooLarge = "Not sent, because " + tooLarge(page.MaxUpload).Error() + "."
+	page := listPage{Usage: used, TooLarge: "Not sent, because " + tooLarge(used.MaxUpload).Error() + "."}
 	if page.Found, err = s.files().List(ctx, query); err != nil {
 		return err
 	}

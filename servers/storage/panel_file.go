@@ -6,37 +6,35 @@ import (
 	"strings"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/storage/extract"
 )
 
-const (
-	// maxThumbnail is the largest picture that a list shows. It is sent whole.
-	maxThumbnail = 8 * mebibyte
-	// previewLength is how many characters of a file's text its page shows.
-	previewLength = 20_000
-)
+// maxThumbnail is the largest picture that a list shows. It is sent whole.
+const maxThumbnail = 8 * mebibyte
 
 // A filePage is what file.html shows.
 type filePage struct {
 	File
-	Text     string `json:"text"`
-	TextNote string `json:"text_note"`
-	Waiting  bool   `json:"waiting"`
-	Cut      bool   `json:"cut"`
+	Text textPage
 }
 
-var errNoFilePage = crow.Errorf(crow.NotFound, "There is no such file. It may have been deleted.")
-
 func (s server) visited(v crow.Visit) (File, error) {
-	return crow.OneOr[File](v.Context(), s.DB, errNoFilePage, "SELECT "+columns+" FROM "+table+" WHERE id = ?", v.ID("id"))
+	missing := crow.Errorf(crow.NotFound, "There is no such file. It may have been deleted.")
+	return crow.OneOr[File](v.Context(), s.DB, missing, "SELECT "+columns+" FROM "+table+" WHERE id = ?", v.ID("id"))
 }
 
 func (s server) fileView(v crow.Visit) error {
-	page, err := crow.OneOr[filePage](v.Context(), s.DB, errNoFilePage, "SELECT "+columns+`, substr(text, 1, ?1) AS text, text_note,
-		text_state = 'waiting' AS waiting, length(text) > ?1 AS cut FROM `+table+" WHERE id = ?2", previewLength, v.ID("id"))
+	file, err := s.visited(v)
 	if err != nil {
 		return err
 	}
-	return v.Render(page.Name, "file.html", page)
+	page := filePage{File: file}
+	if previewOf(file) == "" && extract.Handles(file.Name, file.MIME) {
+		if page.Text, err = crow.Fetch[textPage](v, "read_file", crow.Args{"s3_key": file.Key, "offset": v.Offset()}); err != nil {
+			page.Text.Note = err.Error() // the file can still be downloaded or deleted
+		}
+	}
+	return v.Render(file.Name, "file.html", page)
 }
 
 // contentView relies on [Files.Serve] to keep a page or an SVG from running in the Nest's origin.
