@@ -30,13 +30,19 @@ func Cited(md string) []crow.ID {
 
 // MayCite returns a [crow.Denied] error unless the caller may read every source
 // that a post cites, and a [crow.Invalid] one for a text that [Render] would
-// refuse. Call it before a post is stored, previewed or published.
+// refuse. Call it before a post is stored, previewed or published. It counts a
+// citation in code too, which a part of the text, rendered alone, might show.
 func MayCite(ctx context.Context, env *crow.Env, md string) error {
-	doc, err := parse(md)
-	if err != nil {
+	if _, err := parse(md); err != nil {
 		return err
 	}
-	return projects.CitingOf(env).Allow(ctx, doc.cited())
+	var ids []crow.ID
+	for after := range strings.SplitSeq(md, "[") {
+		for _, part := range partsOf(citationPattern().FindString("[" + after)) {
+			ids = append(ids, part.source)
+		}
+	}
+	return projects.CitingOf(env).Allow(ctx, ids)
 }
 
 var citationKind = ast.NewNodeKind("Citation")
@@ -72,15 +78,19 @@ func (citationParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast
 	if typed == "" || len(line) > len(typed) && line[len(typed)] == '(' {
 		return nil
 	}
-	c := &citation{place: segment.WithStop(segment.Start + len(typed)), html: html.EscapeString(typed), markdown: typed}
-	for part := range strings.SplitSeq(typed[len("[@"):len(typed)-1], "@") {
-		part = strings.TrimRight(part, ";, ")
+	block.Advance(len(typed))
+	return &citation{parts: partsOf(typed), place: segment.WithStop(segment.Start + len(typed)), html: html.EscapeString(typed), markdown: typed}
+}
+
+// partsOf reads what [citationPattern] found.
+func partsOf(typed string) (parts []citedPart) {
+	for _, part := range strings.Split(typed, "@")[1:] {
+		part = strings.TrimRight(part, ";, ]")
 		locator := strings.TrimLeft(part, "0123456789")
 		id, _ := strconv.Atoi(strings.TrimSuffix(part, locator)) // the pattern admits only a number
-		c.parts = append(c.parts, citedPart{crow.ID(id), locator})
+		parts = append(parts, citedPart{crow.ID(id), locator})
 	}
-	block.Advance(len(typed))
-	return c
+	return parts
 }
 
 func (d *document) cited() (ids []crow.ID) {
