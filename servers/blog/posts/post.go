@@ -14,8 +14,10 @@ import (
 
 // The tables, and the journal's word for a row of each.
 const (
-	Table, Kind                = "blog_posts", "post"
-	SettingsTable, SettingKind = "blog_settings", "blog_setting"
+	Table         = "blog_posts"
+	Kind          = "post"
+	SettingsTable = "blog_settings"
+	SettingKind   = "blog_setting"
 )
 
 // The values of [Post.Status].
