@@ -31,6 +31,9 @@ func (r record) place() place { return place{r.Store, r.Object} }
 // claim reserves a place and some of the quota until release is called, which
 // removes the object unless [server.settle] has given it to a file.
 func (s server) claim(ctx context.Context, p place, bytes int64) (release func(), err error) {
+	if _, err := s.store(p.Store); err != nil {
+		return nil, err
+	}
 	err = s.DB.Write(ctx, func(tx crow.Tx) error {
 		_, err := tx.Exec(ctx, "INSERT INTO storage_claims VALUES (?, ?, 0, ?)", p.Object, p.Store, s.Stamp().Add(claimLife))
 		if err != nil || bytes == 0 {
@@ -89,12 +92,13 @@ func disown(ctx context.Context, tx crow.Tx, p place) error {
 	return err
 }
 
-// discard removes a claimed object now, even if ctx has ended, or else leaves it to [server.sweep].
+// discard removes an object unless a file owns it: now, even if ctx has ended, or else by [server.sweep].
 func (s server) discard(ctx context.Context, p place) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTime)
 	defer cancel()
-	claimed, err := crow.Exec(ctx, s.DB, "UPDATE storage_claims SET expires_at = 0, reserved = 0 WHERE object = ?", p.Object)
-	if err == nil && claimed > 0 {
+	unowned, err := crow.Exec(ctx, s.DB, `INSERT OR REPLACE INTO storage_claims SELECT ?1, ?2, 0, 0
+		WHERE NOT EXISTS (SELECT 1 FROM storage_files WHERE object = ?1)`, p.Object, p.Store)
+	if err == nil && unowned > 0 {
 		err = s.remove(ctx, p)
 	}
 	if err != nil {

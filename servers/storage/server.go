@@ -12,10 +12,11 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/projects"
+	"github.com/crow-mcp/crow/servers/storage/backgrounds"
 	"github.com/crow-mcp/crow/servers/storage/blob"
 )
 
-//go:embed migrations skill.md
+//go:embed migrations pages skill.md
 var embedded embed.FS
 
 // A server gives the tools their services.
@@ -39,8 +40,9 @@ func New(env *crow.Env) crow.Server {
 		Summary:     "Upload, read and link to files.",
 		Category:    true,
 		Files:       embedded,
-		Tools:       s.tools(),
+		Tools:       append(s.tools(), backgrounds.Tools(env, backgrounds.Files{Save: s.savePicture, Link: s.whereToSee})...),
 		Routes:      s.routes(),
+		Panels:      []crow.Panel{s.panel()},
 		Collections: []crow.Collection{s.collection()},
 		Jobs: []crow.Job{
 			{Name: "extract", Every: 3 * time.Second, Run: s.extractDue},

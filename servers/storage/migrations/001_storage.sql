@@ -14,7 +14,7 @@ CREATE TABLE storage_files (
     reference_id   INTEGER,
     project_id     INTEGER,
     store          TEXT NOT NULL, -- where the bytes are: disk or s3
-    object         TEXT NOT NULL, -- and their name there
+    object         TEXT NOT NULL UNIQUE, -- and their name there
     created_at     INTEGER NOT NULL,
     updated_at     INTEGER NOT NULL,
     text_due       INTEGER, -- when to try for the text, or NULL once that is done
