@@ -28,8 +28,9 @@ const (
 // TestAccess walks every route, tool, prompt and resource that the binary
 // admits to: as nobody, as a read-only token and as a one-project token.
 func TestAccess(t *testing.T) {
-	home := harness.NewHome(t, "CROW_LOG=debug")
+	home := harness.NewHome(t, "CROW_LOG=debug", "CROW_BLOG_ADDRESS=127.0.0.1:0")
 	plantSecrets(home)
+	names := plantFilesAndPosts(t, home)
 	g := home.Serve()
 	as := func(token string) visitor {
 		return visitor{t: t, url: g.URL, token: strings.TrimSpace(token), client: &http.Client{}}
@@ -50,9 +51,11 @@ func TestAccess(t *testing.T) {
 		}
 		modes = append(modes, "/"+name+"/mcp")
 	}
-	declared := submatches(`msg=route .*pattern="(?:\w+ )?(\S+)"`, g.Log())
+	declared := filledIn(submatches(`msg=route .*pattern="(?:\w+ )?(\S+)" public=false`, g.Log()), names)
+	public := filledIn(submatches(`msg=route .*pattern="(?:\w+ )?(\S+)" public=true`, g.Log()), names)
+	harness.Contains(t, fmt.Sprint(public), "/blog/"+bait, "/blog/media/", "/storage/")
 	harness.Contains(t, fmt.Sprint(modes, declared, pages), "/research/mcp", "/projects/mcp", "/crow.md", "/dashboard/security")
-	guarded := slices.Concat(modes, declared)
+	guarded := slices.Concat(modes, declared, []string{"/blog/mcp"})
 	for _, mode := range modes {
 		guarded = append(guarded, strings.TrimSuffix(mode, "mcp")+"sse", strings.TrimSuffix(mode, "mcp")+"messages")
 	}
@@ -108,6 +111,19 @@ func TestAccess(t *testing.T) {
 			}
 			t.Logf("%d routes, %d pages, %d tools, %d bytes of answers", len(open)+len(guarded), len(pages), len(walked), v.heard.Len())
 		})
+	}
+
+	stranger := as(g.Token) // to a public route, a token is nothing
+	stranger.never = []string{hushed, shared}
+	stranger.walkPublic(public)
+	stranger.url = harness.Match(t, g.Log(), `also at (\S+)/blog`)
+	stranger.walkPublic(public)
+	for _, path := range slices.Concat(guarded, pages, open) {
+		for _, method := range []string{http.MethodGet, http.MethodPost} {
+			if got := stranger.send(method, path, "").Status; path != "/" && got != http.StatusNotFound && got != http.StatusMethodNotAllowed {
+				t.Errorf("%s %s on the blog's address: %d", method, path, got)
+			}
+		}
 	}
 
 	// No cookie opens MCP, even from a client that sends it there.
@@ -175,7 +191,7 @@ func plantData(home *harness.Home) {
 
 // stateOutside returns the rows and files that are not a project's, less what a mere visit leaves.
 func stateOutside(t *testing.T, home *harness.Home, project int) map[string]bool {
-	bookkeeping := regexp.MustCompile(`^(sqlite_|crow_(activity|confirmations|search_|changes)|project_audit_log)|_(fts|changes|terms|postings)|access_count|accessed_at|last_used_at`)
+	bookkeeping := regexp.MustCompile(`^(sqlite_|crow_(activity|confirmations|search_|changes)|project_audit_log|storage_(usage|secret|tickets|claims))|_(fts|changes|terms|postings)|access_count|accessed_at|last_used_at`)
 	db, state := home.DB(), map[string]bool{}
 	query := func(sql string) (all []string) {
 		rows, err := db.QueryContext(t.Context(), sql)
@@ -199,8 +215,9 @@ func stateOutside(t *testing.T, home *harness.Home, project int) map[string]bool
 			state[table+": "+row] = true
 		}
 	}
+	uploads := query(fmt.Sprint("SELECT object FROM storage_files WHERE project_id = ", project))
 	harness.Must(t, filepath.WalkDir(home.Dir, func(path string, entry fs.DirEntry, err error) error {
-		inside := strings.Contains(path, shared) || strings.Contains(path, fmt.Sprintf("/projects/%d/", project))
+		inside := strings.Contains(path, shared) || strings.Contains(path, fmt.Sprintf("/projects/%d/", project)) || slices.Contains(uploads, filepath.Base(path))
 		if err == nil && !entry.IsDir() && !strings.Contains(path, "crow.db") && (project == 0 || !inside) {
 			state[path] = true
 		}
