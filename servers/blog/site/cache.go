@@ -19,9 +19,10 @@ const (
 	briefLife = 2 * time.Second
 )
 
-// An edition is a state of the blog: its version, and its backdrop.
+// An edition is a state of the blog.
 type edition struct {
-	version  int64
+	version int64
+	// backdrop is the key of the picture behind the pages, or "".
 	backdrop string
 }
 

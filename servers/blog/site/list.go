@@ -35,9 +35,9 @@ func (v visit) tag() (*document, error) {
 }
 
 func (v visit) songbook() (*document, error) {
-	if exists, err := v.has(posts.SongTag); err != nil {
+	if has, err := v.sections(); err != nil {
 		return nil, err
-	} else if !exists {
+	} else if !has.Songs {
 		return nil, errNoPage
 	}
 	return v.list(page{Title: "Songbook", Path: songbookPath}, posts.Query{Tag: posts.SongTag, Limit: songbookLength})

@@ -43,10 +43,10 @@ type page struct {
 // A frame is a page and what stands around it.
 type frame struct {
 	page
-	Settings              posts.Settings
-	Origin, Backdrop      string
-	Sheets                []string
-	HasSongs, HasEpisodes bool
+	Settings         posts.Settings
+	Origin, Backdrop string
+	Sheets           []string
+	Has              sections
 }
 
 func (v visit) html(name string, p page) (*document, error) {
@@ -58,10 +58,7 @@ func (v visit) html(name string, p page) (*document, error) {
 		f.Sheets = append(f.Sheets, "/blog/assets/custom.css?v="+digest([]byte(v.settings.CustomCSS)))
 	}
 	var err error
-	if f.HasSongs, err = v.has(posts.SongTag); err != nil {
-		return nil, err
-	}
-	if f.HasEpisodes, err = v.has(posts.PodcastTag); err != nil {
+	if f.Has, err = v.sections(); err != nil {
 		return nil, err
 	}
 	var body bytes.Buffer
@@ -71,10 +68,28 @@ func (v visit) html(name string, p page) (*document, error) {
 	return newDocument("text/html; charset=utf-8", body.Bytes()), nil
 }
 
-// has reports whether any public post has a tag.
-func (v visit) has(tag string) (bool, error) {
-	count, err := v.posts.Count(v.ctx, posts.Query{Tag: tag})
-	return count > 0, err
+// sections says which parts a version of the blog has, besides its posts.
+type sections struct {
+	version         int64
+	Songs, Episodes bool
+}
+
+// sections counts once for each version: on a large blog, that takes longer than all the rest of a page.
+func (v visit) sections() (sections, error) {
+	if known := v.lastSections.Load(); known != nil && known.version == v.version {
+		return *known, nil
+	}
+	songs, err := v.posts.Count(v.ctx, posts.Query{Tag: posts.SongTag})
+	if err != nil {
+		return sections{}, err
+	}
+	episodes, err := v.posts.Count(v.ctx, posts.Query{Tag: posts.PodcastTag})
+	if err != nil {
+		return sections{}, err
+	}
+	found := sections{v.version, songs > 0, episodes > 0}
+	v.lastSections.Store(&found)
+	return found, nil
 }
 
 func (v visit) missing() (*document, error) {

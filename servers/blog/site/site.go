@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/blog/posts"
@@ -18,13 +19,14 @@ import (
 
 type site struct {
 	*crow.Env
-	posts posts.Public
-	cache *cache
+	posts        posts.Public
+	cache        *cache
+	lastSections atomic.Pointer[sections]
 }
 
 // Routes returns the routes of the public site. It does no I/O.
 func Routes(env *crow.Env) []crow.Route {
-	s := &site{env, posts.PublicOf(env), newCache(env.Now)}
+	s := &site{Env: env, posts: posts.PublicOf(env), cache: newCache(env.Now)}
 	get := func(path string, serve func(http.ResponseWriter, *http.Request) error) crow.Route {
 		return crow.Route{Pattern: "GET " + path, Serve: serve, Public: true}
 	}
@@ -62,8 +64,7 @@ type visit struct {
 	pathValue func(name string) string
 	query     url.Values
 	settings  posts.Settings
-	// backdrop is the key of the picture behind the pages, or "".
-	backdrop string
+	edition
 }
 
 // A renderer makes an answer. A [crow.NotFound] error gives the one page that
@@ -99,14 +100,14 @@ func (s *site) notFound(w http.ResponseWriter, r *http.Request) error {
 func (s *site) answer(r *http.Request, v visit, render renderer) (*document, error) {
 	// Other requests may come to wait for this rendering, so it outlasts its own.
 	v.site, v.ctx, v.origin = s, context.WithoutCancel(r.Context()), claimedOrigin(r)
-	version, err := s.posts.Version(v.ctx)
-	if err != nil {
+	var err error
+	if v.version, err = s.posts.Version(v.ctx); err != nil {
 		return nil, err
 	}
 	if v.backdrop, err = backgrounds.Current(v.ctx, s.Env); err != nil {
 		return nil, err
 	}
-	return s.cache.get(v.origin+" "+v.path+"?"+v.query.Encode(), edition{version, v.backdrop}, func() (doc *document, err error) {
+	return s.cache.get(v.origin+" "+v.path+"?"+v.query.Encode(), v.edition, func() (doc *document, err error) {
 		if v.origin == "" {
 			v.origin = s.ownOrigin(v.ctx)
 		}

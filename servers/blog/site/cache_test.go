@@ -1,0 +1,38 @@
+package site
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+func TestCacheIsBoundedAndNeverStale(t *testing.T) {
+	filler := make([]byte, cacheBytes+1)
+	rapid.Check(t, func(t *rapid.T) {
+		c := newCache(time.Now)
+		for range 50 {
+			key := rapid.StringMatching("[a-f]").Draw(t, "key")
+			current := edition{rapid.Int64Range(1, 2).Draw(t, "version"), rapid.StringMatching("x?").Draw(t, "backdrop")}
+			size := rapid.SampledFrom([]int{0, cacheBytes / 5, cacheBytes / 2, cacheBytes + 1}).Draw(t, "size")
+			want, renders := fmt.Sprint(key, current), 0
+			render := func() (*document, error) {
+				renders++
+				return &document{digest: want, plain: filler[:size]}, nil
+			}
+			for range 2 {
+				if doc, _ := c.get(key, current, render); doc.digest != want {
+					t.Fatalf("got the document %s for %s", doc.digest, want)
+				}
+			}
+			held := 0
+			for _, e := range c.entries.Values() {
+				held += e.size(key)
+			}
+			if held != c.bytes || held > cacheBytes || renders > 1 && size < cacheBytes {
+				t.Fatalf("the cache holds %d bytes, counts %d, and rendered %d times", held, c.bytes, renders)
+			}
+		}
+	})
+}
