@@ -43,6 +43,8 @@ func TestPermissionsHoldForEveryOperation(t *testing.T) {
 				try(false, tool, args{"s3_key": own.Key})
 			}
 			try(false, "upload_file", uploading("a", "x"))
+			try(false, "list_backgrounds", nil)
+			try(false, "set_background", args{"name": "none"})
 			try(c.read, "get_file_url", args{"s3_key": file.Key})
 			try(c.read, "read_file", args{"s3_key": file.Key})
 			try(c.read, "list_files", args{"project_id": project})

@@ -12,7 +12,6 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/projects"
-	"github.com/crow-mcp/crow/servers/storage/backgrounds"
 	"github.com/crow-mcp/crow/servers/storage/blob"
 )
 
@@ -40,7 +39,7 @@ func New(env *crow.Env) crow.Server {
 		Summary:     "Upload, read and link to files.",
 		Category:    true,
 		Files:       embedded,
-		Tools:       append(s.tools(), backgrounds.Tools(env, backgrounds.Files{Save: s.savePicture, Link: s.whereToSee})...),
+		Tools:       append(s.tools(), crow.InProjects(s.backgroundTools()...)...),
 		Routes:      s.routes(),
 		Panels:      []crow.Panel{s.panel()},
 		Collections: []crow.Collection{s.collection()},
