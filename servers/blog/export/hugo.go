@@ -51,6 +51,9 @@ func (hugo) scaffold(s site, settings posts.Settings) error {
 }
 
 func (hugo) page(p page) (name string, front any) {
+	if p.Slug == "index" { // Hugo would link to the folder above
+		p.address, p.aliases = strings.TrimSuffix(p.address, "index/")+p.stem+"/", append(p.aliases, p.address)
+	}
 	return "content/posts/" + p.stem + ".md", struct {
 		Shared  shared        `yaml:",inline"`
 		Draft   bool          `yaml:"draft"`

@@ -15,7 +15,7 @@ const excerptLength = 200
 
 // Excerpt returns the start of a post as one line of plain text: at most 200
 // characters, cut at a word, and then "…". It leaves out code blocks, images,
-// footnotes and citations.
+// displayed maths, footnotes and citations.
 func Excerpt(md string) string {
 	doc, err := parse(md)
 	if err != nil {
@@ -39,7 +39,14 @@ func Excerpt(md string) string {
 func (d *document) dropAsides() {
 	var asides []ast.Node
 	walk(d.root, func(node ast.Node) {
-		switch node.(type) {
+		switch node := node.(type) {
+		case *inlineMath:
+			asides = append(asides, node)
+			if !node.display { // as typed, since x^2 without its layout is x2
+				typed := ast.NewString([]byte(node.tex))
+				typed.SetRaw(true)
+				node.Parent().InsertBefore(node.Parent(), node, typed)
+			}
 		case *citation:
 			if before, ok := node.PreviousSibling().(*ast.Text); ok {
 				before.Segment = before.Segment.TrimRightSpace(d.source)
@@ -57,20 +64,11 @@ func (d *document) dropAsides() {
 // visibleText returns the text of clean HTML, with a space for each break.
 func visibleText(body string) string {
 	var text strings.Builder
-	previous := ""
 	for tokens := html.NewTokenizer(strings.NewReader(body)); tokens.Next() != html.ErrorToken; {
-		token := tokens.Token()
-		if token.Type == html.TextToken {
-			if previous != "<annotation>" {
-				text.WriteString(token.Data)
-			}
-			continue
-		}
-		previous = "<" + token.Data + ">"
-		if strings.Contains("<br><p><div><li><td><th><dt><dd><summary><figcaption><h1><h2><h3><h4>", previous) {
+		if token := tokens.Token(); token.Type == html.TextToken {
+			text.WriteString(token.Data)
+		} else if strings.Contains(" br p div li td th dt dd summary figcaption h1 h2 h3 h4 h5 h6 ", " "+token.Data+" ") {
 			text.WriteByte(' ')
-		} else if token.Type == html.EndTagToken {
-			previous = ""
 		}
 	}
 	return text.String()

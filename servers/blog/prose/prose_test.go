@@ -83,7 +83,7 @@ func TestWhatAPostNames(t *testing.T) {
 
 func TestExcerpt(t *testing.T) {
 	for md, want := range map[string]string{
-		"# A\n![x](//example.org/a)\n**b**c &amp; [d](e) $x^2$ [@1].[^1]\n```\nf\n```\n<p>g<script>h</script></p>\n\n[^1]: i": "A bc & d x2. g",
+		"# A\n![x](//example.org/a)\n**b**c &amp; [d](e) $x^2$ [@1].[^1]\n```\nf\n```\n<p>g<script>h</script></p>\n\n[^1]: i": "A bc & d x^2. g",
 		strings.Repeat("seaweed ", 40): strings.Repeat("seaweed ", 24) + "seaweed…",
 		strings.Repeat("潮", 300):       strings.Repeat("潮", 200) + "…",
 	} {

@@ -162,9 +162,10 @@ func (c *cleaner) makeRoom(name string) bool {
 		c.closeNearest(" table ", " td th caption ")
 	case "caption", "thead", "tbody", "tfoot", "tr", "td", "th":
 		parents := " table "
-		if name == "td" || name == "th" {
+		switch name {
+		case "td", "th":
 			parents = " table thead tbody tfoot tr "
-		} else if name == "tr" {
+		case "tr":
 			parents = " table thead tbody tfoot "
 		}
 		parent := c.nearest(parents, "")
