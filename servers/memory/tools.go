@@ -24,7 +24,7 @@ func (s server) memoryTools() []crow.Tool {
 				"Use it to catch up or pick up where you left off. Memories whose source is maker-lab need include_maker_lab. "+periodHelp),
 		crow.NewTool("crow_deep_recall", "Search memories, sources, notes and posts.", crow.Reads, s.deepRecall).
 			WithHelp("Find everything on a topic, everywhere at once, when you do not know where it was saved. "+
-				"Each hit is labelled with its kind and id. "+periodHelp),
+				"Each hit is labelled with its kind and id. It searches every store, files included, and names them; include_sources picks some. "+periodHelp),
 		crow.NewTool("crow_get_memory", "Read one memory whole.", crow.Reads, s.get).
 			WithHelp("Open, read or show the full text and details of a single memory by its id or number, as JSON."),
 		crow.NewTool("crow_list_memories", "Browse memories.", crow.Reads, s.list).

@@ -22,8 +22,10 @@ function sendFile(input, form, file, bar) {
 		});
 		request.addEventListener("loadend", () => {
 			if (request.status === 204) resolve("");
-			else if (request.status === 0) resolve("It could not be sent: it is a folder, or the connection broke.");
-			else if (request.getResponseHeader("Content-Type")?.startsWith("text/plain")) resolve(request.responseText);
+			else if (request.status === 0)
+				resolve("It could not be sent: it is a folder, or the connection broke.");
+			else if (request.getResponseHeader("Content-Type")?.startsWith("text/plain"))
+				resolve(request.responseText);
 			else resolve("This page is out of date. Reload it and try again.");
 		});
 		request.open("POST", form.action);
