@@ -12,6 +12,7 @@ const (
 type blockReader struct {
 	file   *io.SectionReader
 	recent []block // oldest first
+	served int64   // how many bytes were asked for
 	err    error
 }
 
@@ -29,6 +30,7 @@ func (b *blockReader) ReadAt(p []byte, offset int64) (n int, err error) {
 	if b.err != nil {
 		return 0, b.err
 	}
+	b.served += int64(n)
 	return n, nil
 }
 

@@ -44,7 +44,7 @@ func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ name, mime, content, want string }{
 		{"a.txt", "image/png", "words", "not text, Markdown"},
 		{"a.txt", "", "caf\xe9", "save it as UTF-8"},
-		{"a.txt", "", "c\x00a\x00", "save it as UTF-8"},
+		{"a.txt", "", "c\x00a\x00", "line 1 has a NUL byte"},
 		{"a.txt", "", strings.Repeat("a", extract.MaxSize+1), "up to 16 MiB"},
 		{"a.html", "", "<script>draw()</script>", "no text"},
 		{"a.html", "", strings.Repeat("<div>", 100_000), "cannot read"},

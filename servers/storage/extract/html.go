@@ -14,7 +14,7 @@ import (
 // readHTML gives a saved page the same text as a fetched one.
 func readHTML(ctx context.Context, name string, file *io.SectionReader) (string, error) {
 	source, err := readWhole(file)
-	if err != nil {
+	if err != nil || len(source) == 0 {
 		return "", err
 	}
 	page, err := lookup.Page(ctx, &crow.Env{Web: savedPage(source), Now: time.Now}, name)

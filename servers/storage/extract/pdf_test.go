@@ -67,6 +67,45 @@ func TestPDFPages(t *testing.T) {
 	}
 }
 
+func TestPDFWithMathematicalLetters(t *testing.T) {
+	mapped := strings.Replace(pdf(1, hello, 1), "/Helvetica", "/Helvetica/ToUnicode 5 0 R", 1)
+	mapped = strings.Replace(mapped, "trailer", "5 0 obj <<>> stream\n1 beginbfchar <6B> <D835DC58> endbfchar\nendstream endobj\ntrailer", 1)
+	if got, err := text(t, "a.pdf", "", mapped); got != "Hello roo𝑘" || err != nil {
+		t.Errorf("got %q and %v", got, err)
+	}
+}
+
+func TestPDFWithMorePicturesThanFitInMemory(t *testing.T) {
+	const pages, size = 25, 8 << 20
+	var file bytes.Buffer
+	var offsets []int
+	file.Grow((pages + 1) * size)
+	file.WriteString("%PDF-1.7\n")
+	add := func(format string, args ...any) {
+		offsets = append(offsets, file.Len())
+		fmt.Fprintf(&file, "%d 0 obj "+format+" endobj\n", append([]any{len(offsets)}, args...)...)
+	}
+	add("<</Length %d>> stream\n%s/I Do\nendstream", len(hello)+5, hello)
+	picture, kids := make([]byte, size), ""
+	for range pages {
+		add("<</Subtype/Image/Width 2048/Height 4096/BitsPerComponent 8/ColorSpace/DeviceGray/Length %d>> stream\n%s\nendstream", size, picture)
+		add("<</Type/Page/Contents 1 0 R/Resources<</XObject<</I %d 0 R>>>>>>", len(offsets))
+		kids += fmt.Sprintf("%d 0 R ", len(offsets))
+	}
+	add("<</Type/Pages/Count %d/Kids[%s]>>", pages, kids)
+	add("<</Type/Catalog/Pages %d 0 R>>", len(offsets))
+	table := file.Len()
+	fmt.Fprintf(&file, "xref\n0 %d\n0000000000 65535 f \n", len(offsets)+1)
+	for _, offset := range offsets {
+		fmt.Fprintf(&file, "%010d 00000 n \n", offset)
+	}
+	fmt.Fprintf(&file, "trailer <</Root %d 0 R/Size %d>>\nstartxref\n%d\n%%%%EOF", len(offsets), len(offsets)+1, table)
+	got, err := extract.Text(t.Context(), "a.pdf", "", bytes.NewReader(file.Bytes()), int64(file.Len()))
+	if strings.Count(got, "Hello rook") != pages || err != nil {
+		t.Errorf("got %q and %v", got, err)
+	}
+}
+
 func TestPDFRefusals(t *testing.T) {
 	for _, c := range []struct{ name, content, want string }{
 		{"empty", "", "not a PDF"},
@@ -74,7 +113,7 @@ func TestPDFRefusals(t *testing.T) {
 		{"password", sample(t, "password.pdf"), "encrypted"},
 		{"scan", pdf(1, "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q", 1), "OCR"},
 		{"a page that is its own parent", strings.Replace(pdf(1, hello, 1), "Kids[3", "Kids[2", 1), "damaged"},
-		{"unpacks to too much", pdf(1, hello+strings.Repeat(" ", 1<<20), 130), "128 MiB of memory"},
+		{"unpacks to too much", pdf(1, hello+strings.Repeat(" ", 1<<20), 200), "192 MiB of memory"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			_, err := text(t, "a.pdf", "", c.content)

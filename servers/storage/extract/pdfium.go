@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/crow-mcp/crow"
+	"github.com/edsrzf/mmap-go"
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
@@ -18,7 +19,7 @@ import (
 )
 
 const (
-	pdfMemory = 128 << 20
+	pdfMemory = 192 << 20
 	wasmPage  = 64 << 10
 )
 
@@ -38,6 +39,14 @@ func withPDFium(ctx context.Context, limit time.Duration, use func(pdfium.Pdfium
 	defer debug.FreeOSMemory()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+
+	region, err := mmap.MapRegion(nil, pdfMemory, mmap.RDWR, mmap.ANON, 0)
+	if err != nil {
+		return crow.Errorf(crow.Unavailable, "no memory to read a PDF: %w", err)
+	}
+	defer region.Unmap() //nolint:errcheck // It fails only for what is not mapped.
+	ctx = experimental.WithMemoryAllocator(ctx, fixedMemory(region))
+	ctx = experimental.WithCompilationWorkers(ctx, 2) // which, unlike one, stop when ctx ends
 
 	cache, dir := compiledCode()
 	defer cache.Close(ctx)
@@ -63,6 +72,14 @@ func withPDFium(ctx context.Context, limit time.Duration, use func(pdfium.Pdfium
 	}
 	return err
 }
+
+// A fixedMemory grows in place, where Go's heap would hold several copies of it.
+// Only the pages that are used take up room.
+type fixedMemory []byte
+
+func (m fixedMemory) Allocate(_, _ uint64) experimental.LinearMemory { return m }
+func (m fixedMemory) Reallocate(size uint64) []byte                  { return m[:size] }
+func (fixedMemory) Free()                                            {}
 
 // compiledCode keeps PDFium's machine code in the user's cache folder, since
 // compiling it takes seconds. Without such a folder, each PDF waits for that.

@@ -14,7 +14,7 @@ import (
 func readPlain(_ context.Context, _ string, file *io.SectionReader) (string, error) {
 	text, err := readWhole(file)
 	if err == nil && !utf8.Valid(text) {
-		return "", notUTF8()
+		return "", crow.Errorf(crow.Invalid, "it is not text in UTF-8; if it is in another encoding, save it as UTF-8")
 	}
 	return string(text), err
 }
@@ -29,12 +29,9 @@ func readWhole(file *io.SectionReader) ([]byte, error) {
 		return nil, err
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || bytes.IndexByte(data, 0) >= 0 {
-		return nil, notUTF8()
+	if at := bytes.IndexByte(data, 0); at >= 0 {
+		line := 1 + bytes.Count(data[:at], []byte("\n"))
+		return nil, crow.Errorf(crow.Invalid, "line %d has a NUL byte, which text has not; if it is in UTF-16, save it as UTF-8", line)
 	}
-	return data, nil
-}
-
-func notUTF8() error {
-	return crow.Errorf(crow.Invalid, "it is not text in UTF-8; if it is in another encoding, save it as UTF-8")
+	return data, err
 }
