@@ -36,6 +36,7 @@ type Server struct {
 	Tools       []Tool
 	Collections []Collection
 	Undoable    []Undoable
+	Portable    []Portable
 	Prompts     []Prompt
 	Resources   []Resource
 	Routes      []Route
