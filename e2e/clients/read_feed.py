@@ -23,4 +23,7 @@ entries = [
     }
     for entry in parsed.entries
 ]
-json.dump({"version": parsed.version, "title": parsed.feed.title, "entries": entries}, sys.stdout)
+json.dump(
+    {"version": parsed.version, "title": parsed.feed.title, "entries": entries},
+    sys.stdout,
+)

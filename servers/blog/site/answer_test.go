@@ -90,15 +90,29 @@ func BenchmarkPostPage(b *testing.B) {
 	for _, route := range r.Server("blog").Routes {
 		mux.HandleFunc(route.Pattern, func(w http.ResponseWriter, q *http.Request) { r.must(route.Serve(w, q)) })
 	}
+	get := func(day int) {
+		w, q := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, fmt.Sprint("/blog/day-", day), nil)
+		q.Header.Set("Accept-Encoding", "gzip")
+		if mux.ServeHTTP(w, q); w.Code != http.StatusOK {
+			b.Fatal(w.Code)
+		}
+	}
+	b.Run("after a change", func(b *testing.B) {
+		for i := 0; b.Loop(); i++ {
+			if i%count == 0 {
+				r.set(args{"title": fmt.Sprint("Edition ", i)})
+			}
+			get(i % count)
+		}
+	})
+	for day := range count {
+		get(day)
+	}
 	for _, spread := range []int{1, count} {
 		b.Run(fmt.Sprint("pages=", spread), func(b *testing.B) {
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {
-				w := httptest.NewRecorder()
-				mux.ServeHTTP(w, httptest.NewRequest(http.MethodGet, fmt.Sprint("/blog/day-", i%spread), nil))
-				if w.Code != http.StatusOK {
-					b.Fatal(w.Code)
-				}
+				get(i % spread)
 			}
 		})
 	}

@@ -34,10 +34,13 @@ var icon = sync.OnceValue(func() *document {
 	return newDocument("image/svg+xml", svg)
 })
 
-func asset(load func() *document) func(http.ResponseWriter, *http.Request) error {
+func (s *site) asset(load func() *document) func(http.ResponseWriter, *http.Request) error {
 	return func(w http.ResponseWriter, r *http.Request) error {
-		doc := load()
-		if r.URL.Query().Get("v") == doc.digest {
+		doc, err := s.cache.get(r.Pattern, acceptsGzip(r), edition{}, func() (*document, error) { return load(), nil })
+		if err != nil {
+			return err
+		}
+		if r.URL.Query().Get("v") == load().digest {
 			w.Header().Set("Cache-Control", forever)
 		}
 		doc.send(w, r)

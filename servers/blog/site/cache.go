@@ -8,12 +8,14 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"golang.org/x/sync/singleflight"
+
+	"github.com/crow-mcp/crow"
 )
 
 const (
 	// cacheBytes bounds the memory that rendered pages take.
 	cacheBytes = 24 << 20
-	// entryBytes is about what an entry takes besides its key and bodies.
+	// entryBytes is about what an entry takes besides its key and body.
 	entryBytes = 400
 	// briefLife is how long a brief document is kept.
 	briefLife = 2 * time.Second
@@ -26,8 +28,9 @@ type edition struct {
 	backdrop string
 }
 
-// A cache keeps the most recently used documents, each for one edition.
+// A cache keeps the most recently used documents, each for one edition, up to limit bytes.
 type cache struct {
+	limit   int
 	now     func() time.Time
 	flights singleflight.Group
 
@@ -43,11 +46,11 @@ type entry struct {
 }
 
 func (e entry) size(key string) int {
-	return entryBytes + len(key) + len(e.doc.plain) + len(e.doc.gzipped)
+	return entryBytes + len(key) + len(e.doc.body)
 }
 
-func newCache(now func() time.Time) *cache {
-	c := &cache{now: now}
+func newCache(limit int, now func() time.Time) *cache {
+	c := &cache{limit: limit, now: now}
 	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(key string, e entry) { c.bytes -= e.size(key) }) // fails only for a size below 1
 	return c
 }
@@ -55,7 +58,10 @@ func newCache(now func() time.Time) *cache {
 // get returns the document kept under key, or else renders it, once for all
 // who ask meanwhile. Read the edition before get: render then sees that one or
 // a later one, and nothing old is ever kept as new.
-func (c *cache) get(key string, current edition, render func() (*document, error)) (*document, error) {
+//
+// Only the form that is asked for is kept, and nearly always that is the small one.
+func (c *cache) get(key string, gzipped bool, current edition, render func() (*document, error)) (*document, error) {
+	key = crow.FactIf(gzipped, "gzip ") + key
 	now := c.now()
 	c.mu.Lock()
 	kept, ok := c.entries.Get(key)
@@ -66,6 +72,7 @@ func (c *cache) get(key string, current edition, render func() (*document, error
 	doc, err, _ := c.flights.Do(fmt.Sprint(current, key), func() (any, error) {
 		doc, err := render()
 		if err == nil {
+			doc = doc.packed(gzipped)
 			c.keep(key, entry{doc, current, now})
 		}
 		return doc, err
@@ -77,12 +84,12 @@ func (c *cache) keep(key string, e entry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.entries.Remove(key)
-	if e.size(key) > cacheBytes {
+	if e.size(key) > c.limit {
 		return
 	}
 	c.entries.Add(key, e)
 	c.bytes += e.size(key)
-	for c.bytes > cacheBytes {
+	for c.bytes > c.limit {
 		c.entries.RemoveOldest()
 	}
 }

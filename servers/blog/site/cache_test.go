@@ -9,20 +9,21 @@ import (
 )
 
 func TestCacheIsBoundedAndNeverStale(t *testing.T) {
-	filler := make([]byte, cacheBytes+1)
+	const limit = 10_000
+	filler := make([]byte, limit+1)
 	rapid.Check(t, func(t *rapid.T) {
-		c := newCache(time.Now)
+		c := newCache(limit, time.Now)
 		for range 50 {
 			key := rapid.StringMatching("[a-f]").Draw(t, "key")
 			current := edition{rapid.Int64Range(1, 2).Draw(t, "version"), rapid.StringMatching("x?").Draw(t, "backdrop")}
-			size := rapid.SampledFrom([]int{0, cacheBytes / 5, cacheBytes / 2, cacheBytes + 1}).Draw(t, "size")
+			size := rapid.SampledFrom([]int{0, limit / 5, limit / 2, limit + 1}).Draw(t, "size")
 			want, renders := fmt.Sprint(key, current), 0
 			render := func() (*document, error) {
 				renders++
-				return &document{digest: want, plain: filler[:size]}, nil
+				return &document{digest: want, body: filler[:size]}, nil
 			}
 			for range 2 {
-				if doc, _ := c.get(key, current, render); doc.digest != want {
+				if doc, _ := c.get(key, false, current, render); doc.digest != want {
 					t.Fatalf("got the document %s for %s", doc.digest, want)
 				}
 			}
@@ -30,7 +31,7 @@ func TestCacheIsBoundedAndNeverStale(t *testing.T) {
 			for _, e := range c.entries.Values() {
 				held += e.size(key)
 			}
-			if held != c.bytes || held > cacheBytes || renders > 1 && size < cacheBytes {
+			if held != c.bytes || held > limit || renders > 1 && size < limit {
 				t.Fatalf("the cache holds %d bytes, counts %d, and rendered %d times", held, c.bytes, renders)
 			}
 		}

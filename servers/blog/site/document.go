@@ -20,9 +20,10 @@ const policy = "default-src 'none'; style-src 'self'; img-src 'self' data:; medi
 type document struct {
 	status int
 	// location is where a redirect leads. A redirect has nothing else.
-	location       string
-	contentType    string
-	plain, gzipped []byte
+	location    string
+	contentType string
+	body        []byte
+	gzipped     bool
 	// digest identifies the content, and so is the same in every process.
 	digest string
 	// brief marks what also shows stored files or cited sources, whose changes
@@ -33,17 +34,23 @@ type document struct {
 var compressors = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
 
 func newDocument(contentType string, body []byte) *document {
-	var packed bytes.Buffer
-	compressor := compressors.Get().(*gzip.Writer)
-	defer compressors.Put(compressor)
-	compressor.Reset(&packed)
-	_, _ = compressor.Write(body) // a Buffer takes any write
-	_ = compressor.Close()
-	// The copies shed a buffer's spare room, which the cache would not count.
-	return &document{
-		status: http.StatusOK, contentType: contentType, digest: digest(body),
-		plain: bytes.Clone(body), gzipped: bytes.Clone(packed.Bytes()),
+	return &document{status: http.StatusOK, contentType: contentType, body: body, digest: digest(body)}
+}
+
+// packed returns a copy to keep, compressed or not. Its body has none of a
+// buffer's spare room, which the cache would not count.
+func (d document) packed(gzipped bool) *document {
+	if gzipped {
+		var out bytes.Buffer
+		compressor := compressors.Get().(*gzip.Writer)
+		defer compressors.Put(compressor)
+		compressor.Reset(&out)
+		_, _ = compressor.Write(d.body) // a Buffer takes any write
+		_ = compressor.Close()
+		d.body, d.gzipped, d.digest = out.Bytes(), true, d.digest+"-gzip"
 	}
+	d.body = bytes.Clone(d.body)
+	return &d
 }
 
 func redirect(location string) *document {
@@ -73,18 +80,16 @@ func (d *document) send(w http.ResponseWriter, r *http.Request) {
 	h.Set("Content-Type", d.contentType)
 	h.Set("Content-Security-Policy", policy)
 	h.Add("Vary", "Accept-Encoding, X-Forwarded-Host, X-Forwarded-Proto")
-	body, tag := d.plain, d.digest
-	if acceptsGzip(r) {
-		body, tag = d.gzipped, tag+"-gzip"
+	if d.gzipped {
 		h.Set("Content-Encoding", "gzip")
 	}
 	if d.status != http.StatusOK {
 		w.WriteHeader(d.status)
-		_, _ = w.Write(body) // a reader who has left needs no answer
+		_, _ = w.Write(d.body) // a reader who has left needs no answer
 		return
 	}
-	h.Set("ETag", `"`+tag+`"`)
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
+	h.Set("ETag", `"`+d.digest+`"`)
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(d.body))
 }
 
 func acceptsGzip(r *http.Request) bool {

@@ -26,7 +26,7 @@ type site struct {
 
 // Routes returns the routes of the public site. It does no I/O.
 func Routes(env *crow.Env) []crow.Route {
-	s := &site{Env: env, posts: posts.PublicOf(env), cache: newCache(env.Now)}
+	s := &site{Env: env, posts: posts.PublicOf(env), cache: newCache(cacheBytes, env.Now)}
 	get := func(path string, serve func(http.ResponseWriter, *http.Request) error) crow.Route {
 		return crow.Route{Pattern: "GET " + path, Serve: serve, Public: true}
 	}
@@ -46,8 +46,8 @@ func Routes(env *crow.Env) []crow.Route {
 		get("/robots.txt", s.cached(visit.robots)),
 		get("/blog/media/{key...}", s.media),
 		get("/blog/assets/custom.css", s.cached(visit.customSheet)),
-		get("/blog/assets/site.css", asset(builtInSheet)),
-		get("/blog/assets/icon.svg", asset(icon)),
+		get("/blog/assets/site.css", s.asset(builtInSheet)),
+		get("/blog/assets/icon.svg", s.asset(icon)),
 		get("/blog/{rest...}", s.cached(visit.elsewhere)),
 	}
 }
@@ -107,7 +107,7 @@ func (s *site) answer(r *http.Request, v visit, render renderer) (*document, err
 	if v.backdrop, err = backgrounds.Current(v.ctx, s.Env); err != nil {
 		return nil, err
 	}
-	return s.cache.get(v.origin+" "+v.path+"?"+v.query.Encode(), v.edition, func() (doc *document, err error) {
+	return s.cache.get(v.origin+" "+v.path+"?"+v.query.Encode(), acceptsGzip(r), v.edition, func() (doc *document, err error) {
 		if v.origin == "" {
 			v.origin = s.ownOrigin(v.ctx)
 		}
