@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -158,4 +159,17 @@ func TestActivityLog(t *testing.T) {
 	c.Want(strings.Join(got, "; "), "laptop http kitchen/burn ok; laptop http kitchen/burn asked; "+
 		"laptop http kitchen/echo_input invalid; laptop http kitchen/echo_input ok")
 	c.WantNo(fmt.Sprint(calls), "private")
+}
+
+func TestAConfirmTokenIsForWhatThePreviewSaid(t *testing.T) {
+	readers := "only you"
+	c := crowtest.New(t, func(*crow.Env) crow.Server {
+		return crow.Server{Name: "press", Summary: "Print.", Tools: []crow.Tool{crow.NewGatedTool("crow_print", "Print.", crow.Changes,
+			func(context.Context, struct{}) (string, error) { return "Readers: " + readers, nil },
+			func(context.Context, struct{}) (crow.Result, error) { return crow.Textf("printed"), nil })}}
+	})
+	var q catalog.Question
+	c.Data("print", nil, &q)
+	readers = "everyone"
+	c.Want(c.Fail(crow.Invalid, "print", crowtest.Args{"confirm_token": q.Token}), "preview")
 }

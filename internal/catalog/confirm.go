@@ -45,14 +45,14 @@ func (c *Catalog) confirm(ctx context.Context, a *Action, in any, token string) 
 		return nil, err
 	}
 	proof := func(token string) []byte {
-		sum := sha256.Sum256(fmt.Appendf(nil, "%s %q %s", a.Name, token, call))
+		sum := sha256.Sum256(fmt.Appendf(nil, "%s %q %q %s", a.Name, token, preview, call))
 		return sum[:]
 	}
 	now := c.env.Stamp()
 	if token != "" {
 		spent, err := crow.Exec(ctx, c.env.DB, "DELETE FROM crow_confirmations WHERE proof = ? AND expires_at >= ?", proof(token), now)
 		if err == nil && spent == 0 {
-			err = crow.Errorf(crow.Invalid, "%s is wrong, used or expired, or was given for other arguments. Call without it to get a new one.", confirmName)
+			err = crow.Errorf(crow.Invalid, "%s is wrong, used or expired, or the arguments or the preview have changed. Call without it to get a new one.", confirmName)
 		}
 		return nil, err
 	}
