@@ -14,7 +14,8 @@ import (
 type s3Object struct {
 	ctx       context.Context
 	bucket    *bucket
-	key, etag string
+	key       string
+	unchanged http.Header // the condition that it is still the same object
 	size      int64
 
 	at     int64         // where Read goes on
@@ -33,21 +34,26 @@ func (b *bucket) Open(ctx context.Context, key string) (Object, error) {
 		}
 		return nil, err
 	}
-	o := &s3Object{ctx: ctx, bucket: b, key: key, etag: res.Header.Get("ETag"), size: res.ContentLength, body: res.Body}
-	if o.size < 0 || o.size > 0 && o.etag == "" { // SeaweedFS gives an empty object none
+	unchanged := http.Header{}
+	if etag := res.Header.Get("ETag"); etag != "" {
+		unchanged.Set("If-Match", etag)
+	} else if date := res.Header.Get("Last-Modified"); date != "" { // SeaweedFS gives an upload in one part no ETag
+		unchanged.Set("If-Unmodified-Since", date)
+	}
+	if len(unchanged) == 0 || res.ContentLength < 0 {
 		res.Body.Close()
 		return nil, b.notS3()
 	}
-	return o, nil
+	return &s3Object{ctx: ctx, bucket: b, key: key, unchanged: unchanged, size: res.ContentLength, body: res.Body}, nil
 }
 
 func (o *s3Object) Size() int64 { return o.size }
 
 // fetch returns the bytes from start up to end, unless the object was replaced since Open.
 func (o *s3Object) fetch(start, end int64) (io.ReadCloser, error) {
-	res, err := o.bucket.send(o.ctx, request{method: http.MethodGet, key: o.key, header: http.Header{
-		"Range": {fmt.Sprintf("bytes=%d-%d", start, end-1)}, "If-Match": {o.etag},
-	}})
+	header := o.unchanged.Clone()
+	header.Set("Range", fmt.Sprintf("bytes=%d-%d", start, end-1))
+	res, err := o.bucket.send(o.ctx, request{method: http.MethodGet, key: o.key, header: header})
 	if err != nil {
 		return nil, err
 	}

@@ -99,6 +99,11 @@ func TestSizes(t *testing.T) {
 		for _, size := range []int{part, 0, 1, 2*part + 1} {
 			put(t, store, "file", noise(size))
 			wantContent(t, store, "file", noise(size))
+			if last := make([]byte, 1); size > 0 {
+				if _, err := open(t, store, "file").ReadAt(last, int64(size-1)); err != nil || last[0] != noise(size)[size-1] {
+					t.Errorf("the last of %d bytes is %v: %v", size, last, err)
+				}
+			}
 		}
 	})
 }
