@@ -76,8 +76,10 @@ func (c *cli) storageMoveCommand() *cobra.Command {
 					fmt.Fprintf(c.stderr, "Moved %s so far.\n", crow.Count(so.Files, "file", "files"))
 				}
 			})
-			if err != nil {
+			if err != nil && moved.Files > 0 {
 				return fmt.Errorf("%w\n%s moved; run the command again for the rest", err, crow.Count(moved.Files, "file was", "files were"))
+			} else if err != nil {
+				return err
 			}
 			return c.print(moved.String(), moved)
 		}),

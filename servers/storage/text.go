@@ -15,6 +15,9 @@ import (
 const (
 	// quickSize is the most plain text that is read as part of its upload.
 	quickSize = 256 << 10
+	// searchedLength is how many characters of a file are indexed: those of a long
+	// book. Indexing takes some fifty times a text's size in memory.
+	searchedLength = 1_000_000
 	// pageLength leaves room in the budget for what is said around a page.
 	pageLength = crow.Budget - 1500
 )
@@ -90,8 +93,8 @@ func (s server) extract(ctx context.Context, r record) error {
 	} else if err != nil {
 		return err
 	}
-	_, err = crow.Exec(ctx, s.DB, "UPDATE storage_files SET text = ?, text_note = ?, text_due = NULL WHERE id = ? AND text_due IS NOT NULL",
-		strings.ReplaceAll(text, "\x00", ""), note, r.ID)
+	_, err = crow.Exec(ctx, s.DB, `UPDATE storage_files SET text = substr(?1, 1, ?2), text_rest = substr(?1, ?2 + 1), text_note = ?3, text_due = NULL
+		WHERE id = ?4 AND text_due IS NOT NULL`, strings.ReplaceAll(text, "\x00", ""), searchedLength, note, r.ID)
 	return err
 }
 
@@ -133,7 +136,8 @@ func (s server) read(ctx context.Context, in readInput) (crow.Result, error) {
 		items[0].Body = p.Text
 	}
 	end := in.Offset + utf8.RuneCountInString(p.Text)
-	heading := fmt.Sprintf("Characters %d to %d of %d.", in.Offset, end, p.Length)
+	heading := fmt.Sprintf("Characters %d to %d of %d.", in.Offset, end, p.Length) +
+		crow.FactIf(p.Length > searchedLength, " Search covers only the first million.")
 	if end < p.Length {
 		p.Next, heading = end, fmt.Sprintf("%s Continue with offset=%d.", heading, end)
 	}
@@ -149,6 +153,6 @@ func (s server) textPage(ctx context.Context, r record, offset int) (textPage, e
 	if err != nil {
 		return textPage{}, err
 	}
-	return crow.OneOr[textPage](ctx, s.DB, noSuchFile(r.Key), `SELECT substr(text, ?1 + 1, ?2) AS text, length(text) AS length, ?1 AS "offset", text_note AS note
-		FROM storage_files WHERE id = ?3`, offset, pageLength, r.ID)
+	return crow.OneOr[textPage](ctx, s.DB, noSuchFile(r.Key), `SELECT substr(text || text_rest, ?1 + 1, ?2) AS text,
+		length(text) + length(text_rest) AS length, ?1 AS "offset", text_note AS note FROM storage_files WHERE id = ?3`, offset, pageLength, r.ID)
 }

@@ -67,3 +67,9 @@ func TestReadingNeedsNoJobAndSaysWhyItCannot(t *testing.T) {
 	s.Want(s.Fail(crow.Invalid, "read_file", args{"s3_key": s.upload("a.png", pngStart).Key}), "image/png", "get_file_url")
 	s.Want(s.Fail(crow.Invalid, "read_file", args{"s3_key": s.upload("a.pdf", "%PDF-1.7\nnothing").Key}), "no text to read", "PDF")
 }
+
+func TestATextIsReadPastWhatIsSearched(t *testing.T) {
+	s := newShelf(t)
+	key := s.upload("log.txt", strings.Repeat(".", 999_996)+"潮汐 tables").Key
+	s.Want(s.Call("read_file", args{"s3_key": key, "offset": 999_995}), "of 1000005", "only the first million", ".潮汐 tables")
+}

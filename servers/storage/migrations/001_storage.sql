@@ -20,7 +20,8 @@ CREATE TABLE storage_files (
     text_due       INTEGER, -- when to try for the text, or NULL once that is done
     text_tries     INTEGER NOT NULL DEFAULT 0,
     text_note      TEXT NOT NULL DEFAULT '', -- why there is none
-    text           TEXT NOT NULL DEFAULT ''
+    text           TEXT NOT NULL DEFAULT '', -- as much as is searched
+    text_rest      TEXT NOT NULL DEFAULT ''
 ) STRICT;
 
 CREATE INDEX storage_files_of_project ON storage_files (project_id);
