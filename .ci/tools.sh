@@ -28,6 +28,9 @@ need_seaweedfs() { from_conda seaweedfs 4.09; }
 
 need_hugo() { from_conda hugo 0.162.1; }
 
+# An SMTP server that shows what it was sent.
+need_mailpit() { from_conda mailpit 1.30.1; }
+
 need_qemu() { from_debian qemu-user qemu-aarch64; }
 
 need_chromium() { from_debian chromium chromium fonts-liberation; }
