@@ -58,7 +58,7 @@ func withPDFium(ctx context.Context, limit time.Duration, use func(pdfium.Pdfium
 			WithMemoryLimitPages(pdfMemory / wasmPage).WithCloseOnContextDone(true),
 	})
 	if err != nil {
-		return crow.Errorf(crow.Unavailable, "cannot start the PDF reader, whose cache is %q: %w", dir, err)
+		return crow.Errorf(crow.Unavailable, "cannot start the PDF reader (%w); its cache %q is safe to delete", err, dir)
 	}
 	defer pool.Close()
 	engine, err := pool.GetInstanceWithContext(ctx)
