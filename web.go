@@ -3,6 +3,7 @@ package crow
 import (
 	"context"
 	"net/http"
+	"time"
 )
 
 // Web is the one way to fetch a URL that came from a model, a feed or a peer.
@@ -21,13 +22,18 @@ type WebRequest struct {
 	Header http.Header
 	// MaxBytes is the largest body, once decompressed. Zero means 10 MB.
 	MaxBytes int64
+	// Timeout is the time for the whole answer. Zero means 30 seconds, which is also the most.
+	Timeout time.Duration
 }
 
 // A WebResponse is a whole answer.
 type WebResponse struct {
 	// URL is where the answer came from, after any redirects.
-	URL    string
-	Status int
-	Header http.Header
-	Body   []byte
+	URL string
+	// MovedTo is as far as permanent redirects led, before any temporary one:
+	// the address to ask for next time. It is empty if there were none.
+	MovedTo string
+	Status  int
+	Header  http.Header
+	Body    []byte
 }

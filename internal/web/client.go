@@ -52,7 +52,8 @@ func (c *Client) Get(ctx context.Context, in crow.WebRequest) (crow.WebResponse,
 	if err != nil {
 		return crow.WebResponse{}, err
 	}
-	limited, cancel := context.WithTimeout(ctx, c.timeout)
+	timeout := min(cmp.Or(in.Timeout, c.timeout), c.timeout)
+	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	req, err := c.request(limited, in)
 	if err != nil {
@@ -60,7 +61,7 @@ func (c *Client) Get(ctx context.Context, in crow.WebRequest) (crow.WebResponse,
 	}
 	res, err := fetch(transport, req, cmp.Or(in.MaxBytes, defaultMaxBytes))
 	if err != nil {
-		return crow.WebResponse{}, cmp.Or(ctx.Err(), c.explain(err, req.URL.Host))
+		return crow.WebResponse{}, cmp.Or(ctx.Err(), explain(err, req.URL.Host, timeout))
 	}
 	return res, nil
 }
@@ -99,7 +100,19 @@ func fetch(transport http.RoundTripper, req *http.Request, maxBytes int64) (crow
 	}
 	final := *res.Request.URL
 	final.User = nil
-	return crow.WebResponse{URL: final.String(), Status: res.StatusCode, Header: res.Header, Body: body}, err
+	return crow.WebResponse{URL: final.String(), MovedTo: movedTo(res.Request), Status: res.StatusCode, Header: res.Header, Body: body}, err
+}
+
+// movedTo walks back from the last request, to find [crow.WebResponse.MovedTo].
+func movedTo(req *http.Request) (address string) {
+	for ; req.Response != nil; req = req.Response.Request {
+		if status := req.Response.StatusCode; status != http.StatusMovedPermanently && status != http.StatusPermanentRedirect {
+			address = ""
+		} else if address == "" {
+			address = req.URL.String()
+		}
+	}
+	return address
 }
 
 func checkRedirect(req *http.Request, via []*http.Request) error {
@@ -114,7 +127,7 @@ func checkRedirect(req *http.Request, via []*http.Request) error {
 }
 
 // explain turns a failure into a [crow.Error] that does not repeat the URL.
-func (c *Client) explain(err error, host string) error {
+func explain(err error, host string, timeout time.Duration) error {
 	if known, ok := errors.AsType[*crow.Error](err); ok {
 		return known
 	}
@@ -122,7 +135,7 @@ func (c *Client) explain(err error, host string) error {
 		return crow.Errorf(crow.Unavailable, "cannot find the host %.60q: %s", dns.Name, dns.Err)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return crow.Errorf(crow.Unavailable, "%.60q did not answer in full within %s", host, c.timeout)
+		return crow.Errorf(crow.Unavailable, "%.60q did not answer in full within %s", host, timeout)
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err

@@ -92,9 +92,27 @@ func TestBrokenSites(t *testing.T) {
 		t.Errorf("a cancelled call gave %v", err)
 	}
 
+	wantUnavailable(t, c, crow.WebRequest{URL: site.URL + "/stall", Timeout: 10 * time.Millisecond}, "within 10ms")
 	hasty := allowing(t, site)
 	hasty.timeout = 20 * time.Millisecond
-	wantUnavailable(t, hasty, crow.WebRequest{URL: site.URL + "/stall"}, "within 20ms")
+	wantUnavailable(t, hasty, crow.WebRequest{URL: site.URL + "/stall", Timeout: time.Hour}, "within 20ms")
+}
+
+func TestOnlyPermanentRedirectsMoveAnAddress(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var status int // /301/302/end redirects to /302/end
+		if _, err := fmt.Sscanf(r.URL.Path, "/%d/", &status); err == nil {
+			http.Redirect(w, r, r.URL.Path[4:], status)
+		}
+	}))
+	c := allowing(t, site)
+	for path, want := range map[string]string{
+		"/end": "", "/302/301/end": "", "/301/308/end": site.URL + "/end", "/301/307/301/end": site.URL + "/307/301/end",
+	} {
+		if res, err := c.Get(t.Context(), crow.WebRequest{URL: site.URL + path}); err != nil || res.MovedTo != want {
+			t.Errorf("%s moved to %q, want %q (%v)", path, res.MovedTo, want, err)
+		}
+	}
 }
 
 func TestCertificatesAreChecked(t *testing.T) {

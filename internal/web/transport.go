@@ -32,6 +32,7 @@ func (c *Client) newTransport(getenv func(string) string) (http.RoundTripper, er
 		MaxResponseHeaderBytes: maxHeaderBytes,
 		TLSHandshakeTimeout:    c.timeout,
 		MaxIdleConns:           8,
+		MaxIdleConnsPerHost:    4,
 		IdleConnTimeout:        30 * time.Second,
 	}, nil
 }
