@@ -2,6 +2,7 @@ CREATE TABLE media_sources (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
     uuid         TEXT NOT NULL UNIQUE,
     url          TEXT NOT NULL UNIQUE,
+    first_url    TEXT NOT NULL DEFAULT '', -- the address before any permanent redirect
     type         TEXT NOT NULL,
     name         TEXT NOT NULL,
     category     TEXT NOT NULL DEFAULT '',
@@ -22,12 +23,12 @@ CREATE TABLE media_sources (
 ) STRICT;
 
 CREATE INDEX media_sources_due ON media_sources (due_at) WHERE enabled;
+CREATE INDEX media_sources_by_first_url ON media_sources (first_url);
 
 CREATE TABLE media_articles (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
     uuid         TEXT NOT NULL UNIQUE,
     source_id    INTEGER REFERENCES media_sources ON DELETE SET NULL,
-    key          INTEGER NOT NULL, -- a hash of what tells the source's items apart
     read         INTEGER NOT NULL DEFAULT 0,
     starred      INTEGER NOT NULL DEFAULT 0,
     saved        INTEGER NOT NULL DEFAULT 0,
@@ -42,6 +43,7 @@ CREATE TABLE media_articles (
     category     TEXT NOT NULL DEFAULT '',
     category_key TEXT NOT NULL DEFAULT '', -- case-folded
     former_feed  TEXT, -- the address of the source, once that is removed
+    keys         TEXT NOT NULL DEFAULT '[]', -- JSON list: the hashes by which its item is known again
     url          TEXT NOT NULL DEFAULT '',
     title        TEXT NOT NULL,
     author       TEXT NOT NULL DEFAULT '',
@@ -55,7 +57,6 @@ CREATE TABLE media_articles (
     html         TEXT NOT NULL DEFAULT ''
 ) STRICT;
 
-CREATE UNIQUE INDEX media_articles_by_key ON media_articles (source_id, key);
 CREATE INDEX media_articles_by_age ON media_articles (published_at);
 CREATE INDEX media_articles_by_source ON media_articles (source_id, published_at, id, read);
 CREATE INDEX media_articles_by_category ON media_articles (category_key, published_at, id, read);
@@ -63,6 +64,8 @@ CREATE INDEX media_articles_unread ON media_articles (published_at) WHERE read =
 CREATE INDEX media_articles_starred ON media_articles (published_at) WHERE starred = 1;
 CREATE INDEX media_articles_saved ON media_articles (published_at) WHERE saved = 1;
 CREATE INDEX media_articles_episodes ON media_articles (published_at) WHERE audio_url != '';
+CREATE INDEX media_articles_orphans ON media_articles (former_feed) WHERE former_feed IS NOT NULL;
+CREATE INDEX media_articles_expendable ON media_articles (created_at) WHERE starred = 0 AND saved = 0;
 
 -- Triggers copy each article's topic_keys here, to be looked up.
 CREATE TABLE media_topics (topic TEXT NOT NULL, article_id INTEGER NOT NULL, PRIMARY KEY (topic, article_id)) STRICT, WITHOUT ROWID;
@@ -75,8 +78,8 @@ CREATE TRIGGER media_articles_delete AFTER DELETE ON media_articles BEGIN
     DELETE FROM media_topics WHERE article_id = old.id AND topic IN (SELECT value FROM json_each(old.topic_keys));
 END;
 
--- The items that were cleaned up or passed over, so that none comes back as new.
-CREATE TABLE media_gone (
+-- The keys of every item that a source has had, so that none comes back as new after it is cleaned up.
+CREATE TABLE media_seen (
     source_id INTEGER NOT NULL REFERENCES media_sources ON DELETE CASCADE,
     key       INTEGER NOT NULL,
     PRIMARY KEY (source_id, key)
