@@ -37,7 +37,11 @@ func (e entry) item(base *url.URL) (Item, bool) {
 		base = page
 	}
 	summary, content := e.bodies()
-	item.HTML, item.Text = sanitise(content, base), plain(content)
+	if item.HTML = sanitise(content, base); hasImages(content) {
+		item.Text = plain(content) // without the links that stand for them
+	} else {
+		item.Text = innerText(item.HTML)
+	}
 	item.Summary = oneLine(item.Text, maxSummary)
 	if summary != content {
 		item.Summary = cmp.Or(oneLine(plain(summary), maxSummary), item.Summary)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"net/mail"
 	"net/url"
 	"slices"
 	"strings"
@@ -66,7 +67,8 @@ func parseRaw(res crow.WebResponse) (*gofeed.Feed, error) {
 		}
 	}
 	parser := gofeed.NewParser()
-	parser.KeepOriginalFeed = true
+	parser.KeepOriginalFeed, parser.JSONTranslator = true, withoutNulls{}
+	parser.RSSTranslator = &gofeed.DefaultRSSTranslator{DisableContentImageScan: true}
 	raw, err := parser.Parse(bytes.NewReader(text))
 	switch {
 	case errors.Is(err, gofeed.ErrFeedTypeNotDetected):
@@ -78,6 +80,23 @@ func parseRaw(res crow.WebResponse) (*gofeed.Feed, error) {
 		return nil, crow.Errorf(crow.Invalid, "the answer is JSON, but not a JSON Feed: %.80q", text)
 	}
 	return raw, nil
+}
+
+// withoutNulls drops the null items and authors of a JSON Feed, on which gofeed's translator panics.
+type withoutNulls struct{}
+
+func (withoutNulls) Translate(parsed any) (*gofeed.Feed, error) {
+	if j, ok := parsed.(*jsonfeed.Feed); ok {
+		j.Items, j.Authors = present(j.Items), present(j.Authors)
+		for _, item := range j.Items {
+			item.Authors = present(item.Authors)
+		}
+	}
+	return new(gofeed.DefaultJSONTranslator).Translate(parsed)
+}
+
+func present[T any](all []*T) []*T {
+	return slices.DeleteFunc(all, func(one *T) bool { return one == nil })
 }
 
 func statusError(res crow.WebResponse) error {
@@ -120,6 +139,11 @@ func newest(raw *gofeed.Feed, now time.Time) []entry {
 
 // date takes the first days of 1970, and anything before, for a program's way to say that it has no date.
 func date(item *gofeed.Item, now time.Time) time.Time {
+	if item.PublishedParsed == nil { // gofeed reads no date that has other spaces than plain ones
+		if t, err := mail.ParseDate(oneLine(item.Published, maxName)); err == nil {
+			item.PublishedParsed = &t
+		}
+	}
 	for _, t := range []*time.Time{item.PublishedParsed, item.UpdatedParsed} {
 		switch {
 		case t == nil || t.Unix() < 2*24*60*60:

@@ -53,7 +53,7 @@ func oneLine(text string, limit int) string {
 // paragraphs sets plain text as HTML.
 func paragraphs(text string) string {
 	var out strings.Builder
-	for p := range strings.SplitSeq(strings.ReplaceAll(text, "\r\n", "\n"), "\n\n") {
+	for p := range strings.SplitSeq(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), "\n\n") {
 		if p = strings.TrimSpace(p); p != "" {
 			out.WriteString("<p>" + strings.ReplaceAll(html.EscapeString(p), "\n", "<br>") + "</p>")
 		}
@@ -79,15 +79,23 @@ func sanitise(source string, base *url.URL) string {
 
 // plain returns the text that a reader of some HTML sees.
 func plain(source string) string {
-	doc, err := html.Parse(strings.NewReader(safehtml.Policy{}.Clean(replaceImages(source, func(html.Token) string { return "" }))))
+	return innerText(safehtml.Policy{}.Clean(replaceImages(source, func(html.Token) string { return "" })))
+}
+
+func innerText(clean string) string {
+	doc, err := html.Parse(strings.NewReader(clean))
 	if err != nil { // only for deeper nesting than Clean leaves
 		return ""
 	}
 	return strings.TrimSpace(render.InnerText(doc))
 }
 
+func hasImages(source string) bool {
+	return strings.Contains(source, "<img") || strings.Contains(source, "<IMG")
+}
+
 func replaceImages(source string, with func(img html.Token) string) string {
-	if !strings.Contains(source, "<img") && !strings.Contains(source, "<IMG") {
+	if !hasImages(source) {
 		return source
 	}
 	var out strings.Builder
