@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -64,7 +65,7 @@ type Fetch struct {
 	// MovedTo is the feed's new address, if it has one.
 	MovedTo string
 	// The rest is empty for a feed that has not changed.
-	Podcast bool
+	Type    string
 	SiteURL string
 	Entries []Entry
 }
@@ -86,7 +87,8 @@ func (l Library) Record(ctx context.Context, fetches []Fetch) (added int, err er
 }
 
 func (l Library) record(ctx context.Context, tx crow.Tx, f Fetch) (int, error) {
-	s, err := crow.OneOr[Source](ctx, tx, nil, "SELECT id, name, category, interval_min, failures, fetched_at FROM media_sources WHERE id = ?", f.SourceID)
+	s, err := crow.OneOr[Source](ctx, tx, nil,
+		"SELECT id, type, name, category, site_url, interval_min, failures, fetched_at FROM media_sources WHERE id = ?", f.SourceID)
 	if err != nil || s.ID == 0 {
 		return 0, err
 	}
@@ -105,8 +107,8 @@ func (l Library) record(ctx context.Context, tx crow.Tx, f Fetch) (int, error) {
 	if err != nil || len(f.Entries) == 0 {
 		return 0, err
 	}
-	_, err = tx.Exec(ctx, `UPDATE media_sources SET type = iif(?1 AND type = 'rss', 'podcast', type), site_url = iif(site_url = '', ?2, site_url),
-		updated_at = ?3 WHERE id = ?4 AND (?1 AND type = 'rss' OR site_url = '' AND ?2 != '')`, f.Podcast, f.SiteURL, now, s.ID)
+	_, err = tx.Exec(ctx, `UPDATE media_sources SET type = ?1, site_url = ?2, updated_at = ?3 WHERE id = ?4 AND (type, site_url) != (?1, ?2)`,
+		cmp.Or(f.Type, s.Type), cmp.Or(f.SiteURL, s.SiteURL), now, s.ID)
 	if err != nil {
 		return 0, err
 	} else if s.FetchedAt == 0 {

@@ -91,10 +91,11 @@ func (q Query) limit() int {
 	return q.Limit
 }
 
-// Collection makes the articles searchable.
+// Collection makes the articles searchable. Every word of an article finds it,
+// but only its title and lead are embedded: one passage, however long it is.
 func (l Library) Collection() crow.Collection {
 	return crow.Collection{
-		Table: Table, Kind: Kind, Text: []string{"title", "summary", "text"}, Labels: []string{"topics", "author", "source_name"},
+		Table: Table, Kind: Kind, Text: []string{"title", "lead"}, Labels: []string{"text", "topics", "author", "source_name"},
 		Time: "published_at", Show: l.show,
 	}
 }

@@ -54,7 +54,8 @@ CREATE TABLE media_articles (
     duration_sec INTEGER NOT NULL DEFAULT 0,
     summary      TEXT NOT NULL DEFAULT '',
     text         TEXT NOT NULL DEFAULT '', -- these two are last, so that a list never reads them
-    html         TEXT NOT NULL DEFAULT ''
+    html         TEXT NOT NULL DEFAULT '',
+    lead         TEXT AS (substr(summary, 1, 400))
 ) STRICT;
 
 CREATE INDEX media_articles_by_age ON media_articles (published_at);
