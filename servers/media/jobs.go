@@ -16,9 +16,9 @@ const pagesAtOnce = 5
 
 func (s server) jobs() []crow.Job {
 	return []crow.Job{
-		{Name: "media.refresh", Every: 15 * time.Second, Run: s.refreshDue},
-		{Name: "media.pages", Every: 15 * time.Minute, Run: s.fetchPages},
-		{Name: "media.clean", Every: time.Hour, Run: s.clean},
+		{Name: "media-refresh", Every: 15 * time.Second, Run: s.refreshDue},
+		{Name: "media-pages", Every: 15 * time.Minute, Run: s.fetchPages},
+		{Name: "media-clean", Every: time.Hour, Run: s.clean},
 	}
 }
 
