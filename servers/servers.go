@@ -6,6 +6,7 @@ import (
 	"github.com/crow-mcp/crow/servers/blog"
 	"github.com/crow-mcp/crow/servers/consulting"
 	"github.com/crow-mcp/crow/servers/data"
+	"github.com/crow-mcp/crow/servers/media"
 	"github.com/crow-mcp/crow/servers/memory"
 	"github.com/crow-mcp/crow/servers/projects"
 	"github.com/crow-mcp/crow/servers/storage"
@@ -20,5 +21,6 @@ func All() []crow.Factory {
 		storage.New,
 		blog.New,
 		data.New,
+		media.New,
 	}
 }
