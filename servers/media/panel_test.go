@@ -1,0 +1,89 @@
+package media_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/crowtest"
+)
+
+const mediaPage = "/dashboard/media"
+
+func TestMediaPageFollowsReadsAndMarks(t *testing.T) {
+	n := openNewsroom(t)
+	n.put("/rss", channelOf(itemOf("Ferry", 1, "<link>/ferry</link><description>It sails.</description>"), itemOf("Quay", 2), itemOf("Buoy", 3)))
+	n.put("/", `<html><link rel="alternate" type="application/rss+xml" href="/rss">`)
+	n.put("/ferry", "<html><main><p>It sails at noon, weather permitting.</p></main>")
+	refused := n.Page(mediaPage).Submit("Follow", crowtest.Args{"address": n.url + "/gone"})
+	n.Want(refused.Text, "404")
+	n.Want(refused.Value("address"), "/gone")
+	list := refused.Submit("Follow", crowtest.Args{"address": n.url, "category": "Port"})
+	n.Want(list.Text, "Following Harbour Times, with 3 new articles.", "3 unread", "Port")
+
+	n.Want(list.Click("Ferry").Submit("Load the full text", nil).Text, "weather permitting")
+	n.Want(list.Click("Quay").Click("Newer").Text, "Ferry")
+	n.Want(list.Click("Quay").Click("Older").Text, "Buoy")
+	list.Within("Quay").Submit("Star", nil)
+	list.Within("Buoy").Submit("Save", nil)
+	n.Settle()
+	for view, titles := range map[string][2]string{"Starred": {"Quay", "Buoy"}, "Saved": {"Buoy", "Quay"}, "Unread": {"Quay", "Ferry"}, "For you": {"Buoy", "Nothing here"}} {
+		n.Want(list.Click(view).Text, titles[0])
+		n.WantNo(list.Click(view).Text, titles[1])
+	}
+	found := list.Submit("Search", crowtest.Args{"query": "weather"})
+	n.Want(found.Text, "Ferry")
+	n.WantNo(found.Text, "Quay")
+	n.Want(list.Submit("Search", crowtest.Args{"query": "?!"}).Text, "No articles match")
+	n.Want(list.Click("Starred").Submit("Mark all as read", nil).Submit("Confirm", nil).Text, "Marked 1 article as read.")
+	n.wantTitles(crowtest.Args{"unread_only": true}, "Buoy")
+}
+
+func TestMediaPageManagesSources(t *testing.T) {
+	n := openNewsroom(t)
+	n.follow("/rss", itemOf("Ferry", 1))
+	n.put("/rss", "<html><title>Back soon</title>")
+	sources := n.Page(mediaPage+"/sources").Within("Harbour Times").Submit("Refresh", nil)
+	n.Want(sources.Text, "1 source failed", `the web page "Back soon"`, "Next try")
+	n.Want(n.Page(mediaPage).Text, "1 source is failing")
+
+	sources = sources.Click("Edit").Submit("Save", crowtest.Args{"name": "Tides", "category": "Sea / Port"})
+	n.Want(sources.Click("Edit").Submit("Pause", nil).Click("Sources").Text, "Tides", "Paused")
+	file := sources.Click("Export as OPML").HTML
+	n.Want(sources.Submit("Remove", nil).Submit("Confirm", nil).Text, "Add a source")
+	n.wantTitles(nil, "Ferry")
+	n.Want(sources.Submit("Import", crowtest.Args{"file": crowtest.File{Name: "a.opml", Content: "name,url"}}).Text, "not OPML")
+	n.Want(sources.Submit("Import", crowtest.Args{"file": crowtest.File{Name: "a.opml", Content: file}}).Text, "Added 1 source", "Tides", "Sea / Port")
+}
+
+func TestReaderCleansWhatIsStored(t *testing.T) {
+	n := openNewsroom(t)
+	n.follow("/rss", itemOf("Ferry", 1))
+	if _, err := crow.Exec(n.Context(), n.Env.DB, "UPDATE media_articles SET html = ?", `<p onclick="alert(1)">Aboard<script>alert(2)</script><img src="//far.example/a">`); err != nil {
+		t.Fatal(err)
+	}
+	page := n.Page(mediaPage).Click("Ferry")
+	n.Want(page.Text, "Aboard")
+	n.WantNo(page.HTML, "alert(", `src="//far`)
+}
+
+func TestEpisodesAreRelayedInPiecesAndOnlyAsSound(t *testing.T) {
+	n := openNewsroom(t)
+	n.follow("/rss", itemOf("Pilot", 1, `<enclosure url="/pilot.mp3" type="audio/mpeg"/>`))
+	const episode = mediaPage + "/articles/1/episode"
+	n.Want(n.Page(mediaPage).Click("Podcasts").HTML, episode)
+	n.wantAsked("/pilot.mp3", 0)
+	n.Want(n.TryPage(episode).HTML, "its host answered 404")
+
+	n.route("/pilot.mp3", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeContent(w, r, "", time.Time{}, strings.NewReader(strings.Repeat("x", 3<<20)))
+	})
+	got := n.TryPage(episode)
+	n.Want(fmt.Sprintln(got.Status, got.Header.Get("Content-Range"), len(got.HTML)), "206 bytes 0-2097151/3145728 2097152")
+
+	n.put("/pilot.mp3", "<html><script>alert(1)</script>")
+	n.Want(fmt.Sprint(n.Page(episode).Header), "Content-Type:[audio/mpeg]", "sandbox", "nosniff")
+}
