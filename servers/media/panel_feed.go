@@ -76,7 +76,8 @@ type readerPage struct {
 	// Opening says that the article is yet to be marked read, or to have its page fetched.
 	Opening bool
 	// Newer and Older are its neighbours in its source, or zero.
-	Newer, Older crow.ID
+	Newer crow.ID `json:"newer"`
+	Older crow.ID `json:"older"`
 }
 
 // readerView shows what is stored. The page then asks for the rest, so a slow site does not hold it up.
