@@ -19,6 +19,9 @@ const (
 	FolderKind   = "smart_folder"
 )
 
+// InPlaylist is an SQL condition on [library.Table]: the articles that clean-up must keep.
+const InPlaylist = "id IN (SELECT item_id FROM media_playlist_items WHERE kind = 'article')"
+
 type curator struct {
 	*crow.Env
 	library library.Library
@@ -45,7 +48,7 @@ func Tools(env *crow.Env) []crow.Tool {
 				"in that order; where an article and a briefing share an id, give item_types too, one for each."),
 		crow.NewGatedTool("crow_media_smart_folders", "Manage saved filters.", crow.Changes, c.previewFolders, c.folders).
 			WithHelp("A smart folder is a saved search of the news. Every condition of its query must hold: category is exact, topics " +
-				"means any one of them, and fts_query is words to find. create needs name and query; view, update and delete need id. " +
+				"means any one of them, and fts_query is words that must all be found. create needs name and query; view, update and delete need id. " +
 				"A new query replaces the old one. Only delete asks for confirmation."),
 	}
 }

@@ -3,10 +3,7 @@ package curate
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/media/library"
@@ -18,29 +15,6 @@ type Folder struct {
 	Name        string     `json:"name"`
 	Description string     `json:"description"`
 	Query       Conditions `json:"query"`
-}
-
-// Conditions say what is in a folder. Each one that is set must hold.
-type Conditions struct {
-	Category string   `json:"category,omitempty" max:"200"`
-	SourceID crow.ID  `json:"source_id,omitempty"`
-	Topics   []string `json:"topics,omitempty" max:"100" itemmax:"200"`
-	Unread   bool     `json:"unread_only,omitempty"`
-	Text     string   `json:"fts_query,omitempty" max:"500"`
-}
-
-// Scan implements [database/sql.Scanner].
-func (c *Conditions) Scan(stored any) error { return json.Unmarshal(fmt.Appendf(nil, "%s", stored), c) }
-
-// String writes the conditions as they are stored, in JSON.
-func (c Conditions) String() string {
-	text, _ := json.Marshal(c) // no field can fail
-	return string(text)
-}
-
-// Articles returns the query for what meets the conditions.
-func (c Conditions) Articles() library.Query {
-	return library.Query{Category: c.Category, SourceID: c.SourceID, Topics: c.Topics, Unread: c.Unread, Text: c.Text}
 }
 
 // FolderByID returns a smart folder, or a [crow.NotFound] error.
@@ -95,24 +69,6 @@ func (c curator) folders(ctx context.Context, in foldersInput) (crow.Result, err
 	}), err
 }
 
-// check refuses the conditions that no article could meet. Nil has none.
-func (c curator) check(ctx context.Context, query *Conditions) error {
-	if query == nil {
-		return nil
-	}
-	if slices.ContainsFunc(query.Topics, func(topic string) bool { return strings.TrimSpace(topic) == "" }) {
-		return crow.Errorf(crow.Invalid, "query.topics has a blank topic")
-	}
-	if strings.TrimSpace(query.Text) != "" && len(wordsOf(query.Text)) == 0 {
-		return crow.Errorf(crow.Invalid, "query.fts_query has no word to look for")
-	}
-	if query.SourceID == 0 {
-		return nil
-	}
-	_, err := c.library.Source(ctx, query.SourceID)
-	return err
-}
-
 func (c curator) createFolder(ctx context.Context, in foldersInput) (crow.Result, error) {
 	if err := cmp.Or(needs(in.Action, "name", oneLine(in.Name) != ""), needs(in.Action, "query", in.Query != nil), c.check(ctx, in.Query)); err != nil {
 		return crow.Result{}, err
@@ -129,7 +85,10 @@ func (c curator) viewFolder(ctx context.Context, in foldersInput) (crow.Result, 
 	if err != nil {
 		return crow.Result{}, err
 	}
-	q := f.Query.Articles()
+	q, err := f.Query.Articles(ctx, c.Env)
+	if err != nil {
+		return crow.Result{}, err
+	}
 	q.Limit, q.Offset = cmp.Or(in.Limit, 20), in.Offset
 	page, err := c.library.List(ctx, q)
 	return page.Result(fmt.Sprintf("Smart folder #%d has %s.", f.ID, crow.Count(page.Total, "article", "articles")), library.Article.Item), err

@@ -45,7 +45,9 @@ func (d digest) preview(ctx context.Context, in previewInput) (crow.Result, erro
 		if err != nil {
 			return crow.Result{}, err
 		}
-		q = f.Query.Articles()
+		if q, err = f.Query.Articles(ctx, d.Env); err != nil {
+			return crow.Result{}, err
+		}
 	}
 	q.Unread, q.Limit = true, in.Limit
 	page, err := library.Of(d.Env).List(ctx, q)

@@ -54,12 +54,6 @@ CREATE TABLE media_playlist_items (
 
 CREATE INDEX media_playlist_items_by_item ON media_playlist_items (kind, item_id);
 
--- An article stays for as long as a playlist has it.
-CREATE TRIGGER media_articles_keep_listed BEFORE DELETE ON media_articles
-WHEN EXISTS (SELECT 1 FROM media_playlist_items WHERE kind = 'article' AND item_id = old.id) BEGIN
-    SELECT RAISE(IGNORE);
-END;
-
 CREATE TABLE media_folders (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
     uuid        TEXT NOT NULL UNIQUE,
