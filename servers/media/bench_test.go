@@ -95,6 +95,7 @@ func BenchmarkLibrary(b *testing.B) {
 		{"feed/category", "media_feed", crowtest.Args{"category": "c1", "unread_only": true}},
 		{"feed/source", "media_feed", crowtest.Args{"source_id": 7, "unread_only": true}},
 		{"feed/starred", "media_feed", crowtest.Args{"starred_only": true, "category": "c1"}},
+		{"feed/saved", "media_feed", crowtest.Args{"saved_only": true, "unread_only": true}},
 		{"feed/for_you", "media_feed", crowtest.Args{"sort": "for_you"}},
 		{"search", "media_search", crowtest.Args{"query": usual}},
 		{"search/common", "media_search", crowtest.Args{"query": common}},

@@ -6,10 +6,8 @@ import (
 	"time"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/media/curate"
 )
-
-// held is the condition for the articles that a playlist needs.
-const held = "false"
 
 // pagesAtOnce is how many articles' pages one run of the job fetches.
 const pagesAtOnce = 5
@@ -61,5 +59,5 @@ func (s server) clean(ctx context.Context) error {
 	if err != nil || days == 0 {
 		return err
 	}
-	return s.library.Clean(ctx, s.Stamp().Add(-time.Duration(days)*24*time.Hour), held)
+	return s.library.Clean(ctx, s.Stamp().Add(-time.Duration(days)*24*time.Hour), curate.InPlaylist)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/media/curate"
 	"github.com/crow-mcp/crow/servers/media/library"
 )
 
@@ -27,6 +28,10 @@ func (s server) feed(ctx context.Context, in feedInput) (crow.Result, error) {
 	query := library.Query{
 		SourceID: in.SourceID, Category: in.Category, Unread: in.UnreadOnly, Starred: in.StarredOnly, Saved: in.SavedOnly,
 		Limit: in.Limit, Offset: in.Offset,
+	}
+	if in.Sort == "for_you" {
+		page, err := curate.ForYou(ctx, s.Env, query)
+		return page.Result(crow.Count(page.Total, "article", "articles"), curate.Ranked.Item), err
 	}
 	page, err := s.library.List(ctx, query)
 	return page.Result(crow.Count(page.Total, "article", "articles"), library.Article.Item), err

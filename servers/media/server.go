@@ -1,7 +1,8 @@
 // Package media is Crow's news and podcast reader.
 //
 // This package follows sources and serves their articles. Below it, library
-// stores them, feed reads what publishers write, and curate picks and orders.
+// stores them, feed reads what publishers write, curate picks and orders,
+// speech reads aloud and digest sends mail.
 // It needs the memory server for notifications and the projects server for
 // saving articles as sources.
 package media
@@ -13,10 +14,13 @@ import (
 	"strings"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/media/curate"
+	"github.com/crow-mcp/crow/servers/media/digest"
 	"github.com/crow-mcp/crow/servers/media/library"
+	"github.com/crow-mcp/crow/servers/media/speech"
 )
 
-//go:embed migrations skill.md
+//go:embed migrations pages skill.md
 var files embed.FS
 
 //go:embed skill.md
@@ -36,10 +40,13 @@ func New(env *crow.Env) crow.Server {
 		Summary:     "News and podcast reader.",
 		Category:    true,
 		Files:       files,
-		Tools:       slices.Concat(s.sourceTools(), s.articleTools()),
+		Tools:       slices.Concat(s.sourceTools(), s.articleTools(), curate.Tools(env), speech.Tools(env), digest.Tools(env)),
+		Routes:      speech.Routes(env),
+		Undoable:    curate.Undoable(),
 		Collections: []crow.Collection{s.library.Collection()},
 		Importers:   []crow.Importer{{Name: "OPML", Accepts: isOPML, Import: s.importOPML}},
-		Jobs:        s.switched(s.jobs()),
+		Panels:      []crow.Panel{s.panel()},
+		Jobs:        s.switched(slices.Concat(s.jobs(), curate.Jobs(env), speech.Jobs(env), digest.Jobs(env))),
 		Prompts:     []crow.Prompt{{Name: "media-guide", Summary: "How to follow and read the news with Crow.", Get: guide}},
 	}
 }

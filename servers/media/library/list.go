@@ -32,10 +32,14 @@ const Newest = "published_at DESC, id DESC"
 // Filter returns every condition but Text, on the columns of [Table].
 func (q Query) Filter() crow.Filter {
 	f := q.Also.AndIf("source_id = ?", q.SourceID).AndIf("category_key = ?", Fold(q.Category)).AndIf("published_at >= ?", q.Since)
+	unread := "read = 0"
+	if q.Starred || q.Saved || q.Episodes {
+		unread = "+read = 0" // Most articles are unread, so the other's index is the one to use.
+	}
 	for _, flag := range []struct {
 		set       bool
 		condition string // as the partial indexes spell it
-	}{{q.Unread, "read = 0"}, {q.Starred, "starred = 1"}, {q.Saved, "saved = 1"}, {q.Episodes, "audio_url != ''"}} {
+	}{{q.Unread, unread}, {q.Starred, "starred = 1"}, {q.Saved, "saved = 1"}, {q.Episodes, "audio_url != ''"}} {
 		if flag.set {
 			f = f.And(flag.condition)
 		}

@@ -59,8 +59,8 @@ CREATE TABLE media_articles (
 ) STRICT;
 
 CREATE INDEX media_articles_by_age ON media_articles (published_at);
-CREATE INDEX media_articles_by_source ON media_articles (source_id, published_at, id, read);
-CREATE INDEX media_articles_by_category ON media_articles (category_key, published_at, id, read);
+CREATE INDEX media_articles_by_source ON media_articles (source_id, published_at, id, read, starred, saved, audio_url);
+CREATE INDEX media_articles_by_category ON media_articles (category_key, published_at, id, read, starred, saved, audio_url);
 CREATE INDEX media_articles_unread ON media_articles (published_at) WHERE read = 0;
 CREATE INDEX media_articles_starred ON media_articles (published_at) WHERE starred = 1;
 CREATE INDEX media_articles_saved ON media_articles (published_at) WHERE saved = 1;
