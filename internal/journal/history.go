@@ -100,9 +100,12 @@ func (j *Journal) Trash(ctx context.Context, kind string, offset int) (p crow.Pa
 func (j *Journal) Removed(ctx context.Context, item crow.Ref) (crow.Version, error) {
 	v, err := lastVersion(ctx, j.env.DB, item, removed)
 	if t := j.tables[item.Kind]; err == nil && (v.Change == 0 || allow(ctx, t, v.Before.project(t), false) != nil) {
-		v, err = version{}, noItem(item)
+		err = noItem(item)
 	}
-	return j.show(v), cmp.Or(j.known(item.Kind), err)
+	if err = cmp.Or(j.known(item.Kind), err); err != nil {
+		return crow.Version{}, err
+	}
+	return j.show(v), nil
 }
 
 func (j *Journal) page(ctx context.Context, filter crow.Filter, offset int) (crow.Page[crow.Version], error) {

@@ -46,7 +46,8 @@ func (s server) previewDelete(ctx context.Context, in deleteInput) (string, erro
 	}
 	about += crow.FactIf(text != "", fmt.Sprintf(" (%q)", crow.Clip(text, 100))) +
 		crow.FactIf(in.Kind == projectKind, " with all its sources and notes")
-	rest := crow.FactIf(in.Kind == projectKind, " Its backends stop. Files in its workspace stay, and so do those of its datasets.") + crow.FactIf(in.Kind == sourceKind, " Notes on it stay.")
+	rest := crow.FactIf(in.Kind == projectKind, " Its backends stop. Its stored files stay, as do the files in its workspace and those of its datasets.") +
+		crow.FactIf(in.Kind == sourceKind, " Notes on it stay.")
 	if in.Permanent {
 		return "This erases " + about + " for good, history included. It cannot be undone." + rest, err
 	}

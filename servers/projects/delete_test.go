@@ -14,7 +14,7 @@ func TestADeletedProjectComesBackWhole(t *testing.T) {
 	c.Setenv("CROW_SKIP_CONFIRM_GATES", "")
 	c.Call("add_member", args{"project_id": 1, "contact_id": 7, "role": "editor"})
 	before := c.Call("get_source", args{"id": 1})
-	c.Want(c.Call("delete_research", args{"kind": "project", "id": 1}), "Reef Survey", "Nothing has changed")
+	c.Want(c.Call("delete_research", args{"kind": "project", "id": 1}), "Reef Survey", "stored files stay", "Nothing has changed")
 	for _, undo := range []args{{"change": 1}, {"kind": "project", "id": 1}} {
 		c.Confirm("delete_research", args{"kind": "project", "id": 1})
 		c.Want(c.Fail(crow.NotFound, "get_note", args{"id": 1}), "trash")
@@ -107,4 +107,11 @@ func TestOnlyWhatIsUndoneIsAudited(t *testing.T) {
 	c.Want(entries("note.undo"), "2 entries")
 	c.Call("delete_research", args{"kind": "note", "id": 1, "permanent": true})
 	c.Want(entries("note.erase"), "1 entry", "note:1")
+}
+
+func TestWhatNeverExistedIsNotInTheTrash(t *testing.T) {
+	c := start(t)
+	c.Want(c.Fail(crow.NotFound, "add_note", args{"content": "x", "project_id": 44}), "there is no project #44")
+	c.Want(c.Fail(crow.NotFound, "get_note", args{"id": 44}), "there is no note #44")
+	c.Want(c.Fail(crow.NotFound, "update_memory", args{"id": 44, "content": "x"}), "there is no memory #44")
 }
