@@ -39,7 +39,7 @@ func DOI(ctx context.Context, env *crow.Env, text string) (work.Work, error) {
 		return work.Work{}, err
 	case res.Status == http.StatusNotFound:
 		return work.Work{}, crow.Errorf(crow.NotFound, "doi: nothing is registered as %.100q; check it for a slip", doi)
-	case res.Status == http.StatusNoContent, res.Status == http.StatusNotAcceptable, res.Status == http.StatusOK && mediaType(res) == "text/html":
+	case res.Status == http.StatusNoContent, res.Status == http.StatusNotAcceptable, res.Status == http.StatusOK && mediaType(res.Header.Get("Content-Type"), res.Body) == "text/html":
 		return work.Work{}, crow.Errorf(crow.Unavailable, "the agency behind DOI %.100q gives no citation data for it; give the details yourself", doi)
 	case res.Status != http.StatusOK:
 		return work.Work{}, statusError(res)

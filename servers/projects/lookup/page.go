@@ -35,7 +35,7 @@ func Page(ctx context.Context, env *crow.Env, url string) (Document, error) {
 	if res.Status != http.StatusOK && res.Status != http.StatusNonAuthoritativeInfo {
 		return Document{}, statusError(res)
 	}
-	page, err := read(res)
+	page, err := Read(res.URL, res.Header.Get("Content-Type"), res.Body)
 	if err != nil {
 		return Document{}, err
 	}
@@ -45,33 +45,35 @@ func Page(ctx context.Context, env *crow.Env, url string) (Document, error) {
 	return page, nil
 }
 
-func read(res crow.WebResponse) (page Document, err error) {
-	media := mediaType(res)
+// Read returns the Text and Work of a page that is at hand. contentType is as in
+// HTTP, and may be empty. The error is [crow.Invalid], and calls the page by name.
+func Read(name, contentType string, body []byte) (page Document, err error) {
+	media := mediaType(contentType, body)
 	isHTML := media == "text/html" || media == "application/xhtml+xml"
 	if !isHTML && media != "text/plain" && media != "text/markdown" {
-		return page, crow.Errorf(crow.Invalid, "%.100q is %.60q, and Crow reads only HTML and plain text; give its text yourself", res.URL, media)
+		return page, crow.Errorf(crow.Invalid, "%.100q is %.60q, and Crow reads only HTML and plain text; give its text yourself", name, media)
 	}
-	page.Text, err = decode(res)
+	page.Text, err = decode(contentType, body)
 	if err == nil && isHTML {
 		page, err = fromHTML(page.Text)
 	}
 	if err != nil {
-		return page, crow.Errorf(crow.Invalid, "cannot read %.100q: %w", res.URL, err)
+		return page, crow.Errorf(crow.Invalid, "cannot read %.100q: %w", name, err)
 	}
 	if page.Text = strings.TrimSpace(page.Text); page.Text == "" {
-		return page, crow.Errorf(crow.Invalid, "%.100q has no text to read; it may need JavaScript or a login", res.URL)
+		return page, crow.Errorf(crow.Invalid, "%.100q has no text to read; it may need JavaScript or a login", name)
 	}
 	return page, nil
 }
 
-func mediaType(res crow.WebResponse) string {
-	media, _, _ := strings.Cut(cmp.Or(res.Header.Get("Content-Type"), http.DetectContentType(res.Body)), ";")
+func mediaType(contentType string, body []byte) string {
+	media, _, _ := strings.Cut(cmp.Or(contentType, http.DetectContentType(body)), ";")
 	return strings.ToLower(strings.TrimSpace(media))
 }
 
-func decode(res crow.WebResponse) (string, error) {
-	encoding, _, _ := charset.DetermineEncoding(res.Body, res.Header.Get("Content-Type"))
-	text, err := encoding.NewDecoder().Bytes(res.Body)
+func decode(contentType string, body []byte) (string, error) {
+	encoding, _, _ := charset.DetermineEncoding(body, contentType)
+	text, err := encoding.NewDecoder().Bytes(body)
 	return strings.ToValidUTF8(strings.TrimPrefix(string(text), "\ufeff"), "\ufffd"), err
 }
 
