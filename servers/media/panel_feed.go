@@ -4,7 +4,9 @@ import (
 	"strings"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/media/curate"
 	"github.com/crow-mcp/crow/servers/media/library"
+	"github.com/crow-mcp/crow/servers/media/speech"
 )
 
 // A feedPage is what feed.html shows.
@@ -19,7 +21,7 @@ type feedPage struct {
 func listed(v crow.Visit) library.Query {
 	show := v.Get("show")
 	return library.Query{
-		SourceID: v.ID("source"), Category: v.Get("category"), Text: strings.TrimSpace(v.Get("query")), Offset: v.Offset(),
+		SourceID: v.ID("source"), Category: v.Get("category"), Text: strings.TrimSpace(v.Get("query")), Limit: crow.PageSize, Offset: v.Offset(),
 		Unread: show == "unread", Starred: show == "starred", Saved: show == "saved", Episodes: show == "episodes",
 	}
 }
@@ -41,7 +43,10 @@ func (s server) feedView(v crow.Visit) (err error) {
 			err = nil // no word, so no match
 		}
 	case v.Get("show") == "for_you":
-		page.Found, err = crow.Fetch[crow.Page[library.Article]](v, "media_feed", forYouArgs(query))
+		var ranked crow.Page[curate.Ranked]
+		ranked, err = curate.ForYou(ctx, s.Env, query)
+		page.Found.Items = crow.Map(ranked.Items, func(r curate.Ranked) library.Article { return r.Article })
+		page.Found.Total, page.Found.Offset = ranked.Total, ranked.Offset
 	default:
 		page.Found, err = s.library.List(ctx, query)
 	}
@@ -49,14 +54,6 @@ func (s server) feedView(v crow.Visit) (err error) {
 		return err
 	}
 	return v.Render("Media", "feed.html", page)
-}
-
-func forYouArgs(q library.Query) crow.Args {
-	args := crow.Args{"sort": "for_you", "limit": crow.PageSize, "offset": q.Offset, "category": q.Category}
-	if q.SourceID != 0 {
-		args["source_id"] = q.SourceID
-	}
-	return args
 }
 
 func (s server) markAllView(v crow.Visit) error {
@@ -75,6 +72,9 @@ type readerPage struct {
 	library.Article
 	// Opening says that the article is yet to be marked read, or to have its page fetched.
 	Opening bool
+	// Spoken says that it has been read aloud.
+	Spoken    bool
+	Playlists []choice
 	// Newer and Older are its neighbours in its source, or zero.
 	Newer crow.ID `json:"newer"`
 	Older crow.ID `json:"older"`
@@ -91,6 +91,13 @@ func (s server) readerView(v crow.Visit) (err error) {
 		return err
 	}
 	page.Opening = page.Opening || !page.Read
+	if _, err = speech.Latest(ctx, s.Env, speech.Article, page.ID); err != nil && crow.KindOf(err) != crow.NotFound {
+		return err
+	}
+	page.Spoken = err == nil
+	if page.Playlists, err = s.playlistChoices(v); err != nil {
+		return err
+	}
 	const from = "SELECT id FROM " + library.Table + " WHERE source_id = ?1 AND (coalesce(published_at, 0), id)"
 	near, err := crow.One[readerPage](ctx, s.DB, "SELECT ("+from+" > (?2, ?3) ORDER BY published_at, id LIMIT 1) AS newer, ("+
 		from+" < (?2, ?3) ORDER BY "+library.Newest+" LIMIT 1) AS older", page.SourceID, int64(page.PublishedAt), page.ID)

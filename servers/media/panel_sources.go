@@ -25,9 +25,13 @@ func (s server) sourcesView(v crow.Visit) error {
 		return err
 	}
 	slices.SortStableFunc(all, func(a, b library.Source) int { return cmp.Compare(min(b.Failures, 1), min(a.Failures, 1)) })
-	names := slices.DeleteFunc(crow.Map(all, func(source library.Source) string { return source.Category }), func(name string) bool { return name == "" })
+	return v.Render("Sources", "sources.html", sourcesPage{crow.PageOf(crow.Map(all, shown), v.Offset()), categoriesOf(all)})
+}
+
+func categoriesOf(sources []library.Source) []string {
+	names := crow.Map(sources, func(source library.Source) string { return source.Category })
 	slices.Sort(names)
-	return v.Render("Sources", "sources.html", sourcesPage{crow.PageOf(crow.Map(all, shown), v.Offset()), slices.Compact(names)})
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
 func (s server) sourceView(v crow.Visit) error {
@@ -39,7 +43,10 @@ func (s server) sourceView(v crow.Visit) error {
 }
 
 // A choice is one option of a field.
-type choice struct{ Value, Label string }
+type choice struct {
+	Value string `json:"value"`
+	Label string `json:"label"`
+}
 
 func sourceKinds() []choice {
 	return []choice{{"url", "A site, feed or podcast"}, {"youtube_channel", "A YouTube channel"}, {"query", "A news search"}}

@@ -87,3 +87,44 @@ func TestEpisodesAreRelayedInPiecesAndOnlyAsSound(t *testing.T) {
 	n.put("/pilot.mp3", "<html><script>alert(1)</script>")
 	n.Want(fmt.Sprint(n.Page(episode).Header), "Content-Type:[audio/mpeg]", "sandbox", "nosniff")
 }
+
+func TestMediaPageKeepsFolders(t *testing.T) {
+	n := openNewsroom(t)
+	source := n.follow("/rss", itemOf("Ferry late", 1, "<category>Boats</category>"), itemOf("Ferry fares", 2), itemOf("Quay", 3, "<category>Boats</category>"))
+	n.Settle()
+	folder := n.Page(mediaPage).Click("Folders").Submit("Save folder", crowtest.Args{"name": "Crossing", "words": "ferry", "source": source, "unread": true})
+	n.Want(folder.Text, "Folder saved.", "2 articles", "Ferry late", "Ferry fares")
+	folder = folder.Submit("Save folder", crowtest.Args{"topics": "boats, rail"})
+	n.Want(folder.Text, "1 article", "Ferry late")
+	n.Want(n.Call("media_smart_folders", crowtest.Args{"action": "list"}), "1 smart folder", "source_id", "unread_only", `"rail"`)
+	n.Want(folder.Click("Folders").Text, "Crossing")
+	n.WantNo(folder.Submit("Delete", nil).Submit("Confirm", nil).Text, "Crossing")
+}
+
+func TestMediaPageBriefsAndQueues(t *testing.T) {
+	n := openNewsroom(t)
+	briefings := n.Page(mediaPage).Click("Briefings")
+	n.Want(briefings.Submit("Brief me", nil).Text, "No unread")
+	n.Want(briefings.Submit("Save schedule", nil).Text, "Next scheduled for")
+	n.WantNo(briefings.Submit("Save schedule", crowtest.Args{"enabled": false}).Text, "Next scheduled for")
+
+	n.follow("/rss", itemOf("Ferry", 1, "<description>It sails.</description>"), itemOf("Pilot", 2, `<enclosure url="/pilot.mp3" type="audio/mpeg"/>`))
+	playlist := n.Page(mediaPage).Click("Playlists").Submit("Create", crowtest.Args{"name": "Commute"})
+	briefing := briefings.Submit("Brief me", nil)
+	n.Want(briefing.Text, "Ferry", "It sails.", "Harbour Times")
+	n.Want(briefing.Submit("Read it aloud", nil).Text, "CROW_SPEECH_URL")
+	const frame = "\xff\xfb\x90\x00" // an MP3 frame of 417 bytes starts so
+	n.put("/v1/audio/speech", strings.Repeat(frame+strings.Repeat("\x00", 413), 40))
+	n.Setenv("CROW_SPEECH_URL", n.url+"/v1")
+	for _, page := range []*crowtest.Page{briefing, n.Page(mediaPage).Click("Ferry")} {
+		n.Want(page.Submit("Read it aloud", nil).HTML, `src="`+page.Path+`/audio"`)
+		n.Want(n.Page(page.Path+"/audio").HTML, frame)
+	}
+	for _, page := range []*crowtest.Page{briefing, n.Page(mediaPage).Click("Ferry"), n.Page(mediaPage).Click("Pilot")} {
+		n.Want(page.Submit("Add", crowtest.Args{"playlist_id": 1}).Text, "Added to the playlist.")
+	}
+	playlist = n.Page(playlist.Path).Within("Pilot").Submit("To the top", nil)
+	n.Want(playlist.HTML, "/episode")
+	n.WantNo(playlist.Within("Pilot").Text, "To the top")
+	n.Want(playlist.Within("Ferry").Submit("Remove", nil).Submit("Save", crowtest.Args{"name": "Walk"}).Text, "Walk 2 items")
+}
