@@ -22,7 +22,7 @@ func (s server) getArticle(ctx context.Context, in crow.ByID) (crow.Result, erro
 		return crow.Result{}, err
 	}
 	item := a.Item()
-	item.Body = strings.TrimSpace(a.Title + "\n\n" + cmp.Or(a.Text, a.Summary))
+	item.Body = strings.TrimSpace(a.Title + "\n\n" + strings.TrimPrefix(cmp.Or(a.Text, a.Summary), a.Title+"\n\n"))
 	item.Facts = append(item.Facts, crow.Fact("by", a.Author), a.URL, crow.Fact("audio", a.AudioURL), crow.Fact("topics", a.Topics))
 	item.Notes = []string{crow.Fact("this is the feed's text, as the page could not be read", trouble)}
 	return crow.Result{Text: "Article", Items: []crow.Item{item}, Whole: true, Data: a}, nil

@@ -31,10 +31,14 @@ func (s server) feed(ctx context.Context, in feedInput) (crow.Result, error) {
 	}
 	if in.Sort == "for_you" {
 		page, err := curate.ForYou(ctx, s.Env, query)
-		return page.Result(crow.Count(page.Total, "article", "articles"), curate.Ranked.Item), err
+		return page.Result(feedHeading(page.Total), curate.Ranked.Item), err
 	}
 	page, err := s.library.List(ctx, query)
-	return page.Result(crow.Count(page.Total, "article", "articles"), library.Article.Item), err
+	return page.Result(feedHeading(page.Total), library.Article.Item), err
+}
+
+func feedHeading(total int) string {
+	return crow.Count(total, "article", "articles") + crow.FactIf(total == 0, ". media_list_sources shows what is followed, and in which categories.")
 }
 
 type searchInput struct {

@@ -77,7 +77,7 @@ func TestBackOffAndRecovery(t *testing.T) {
 }
 
 func TestRetryAfter(t *testing.T) {
-	for header, hours := range map[string]time.Duration{"10800": 3, "Wed, 10 Mar 2027 15:00:00 GMT": 3, "999999999": 48} {
+	for header, wait := range map[string]time.Duration{"10800": 3 * time.Hour, "Wed, 10 Mar 2027 15:00:00 GMT": 3 * time.Hour, "999999999": 48 * time.Hour} {
 		n := openNewsroom(t)
 		n.follow("/a")
 		n.route("/a", func(w http.ResponseWriter, _ *http.Request) {
@@ -85,7 +85,7 @@ func TestRetryAfter(t *testing.T) {
 			w.WriteHeader(http.StatusTooManyRequests)
 		})
 		n.Want(n.Call("media_refresh", nil), "429")
-		n.pass(hours*time.Hour - time.Minute)
+		n.pass(wait - time.Minute)
 		n.Want(n.Call("media_refresh", nil), "asked Crow to wait until")
 		n.wantAsked("/a", 2)
 		n.pass(time.Minute)

@@ -44,7 +44,7 @@ func (s server) previewRemove(ctx context.Context, in removeSourceInput) (string
 		return "", err
 	}
 	stock, err := s.library.Stock(ctx, in.ID, curate.InPlaylist)
-	fate := "Crow keeps its " + crow.Count(stock.All, "article", "articles") + "."
+	fate := "Crow keeps its " + crow.Count(stock.All, "article", "articles") + ", until the usual clean-up of old ones."
 	if in.DeleteArticles {
 		fate = fmt.Sprintf("This deletes %s for good, and keeps %d starred, saved or in a playlist.",
 			crow.Count(stock.Expendable, "article", "articles"), stock.All-stock.Expendable)
