@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"encoding/binary"
+	"iter"
 	"math"
 	"strings"
 	"time"
@@ -41,11 +42,12 @@ func (it item) analyse(zone *time.Location) (terms []string, f facts) {
 		seconds:    uint32(min(max(it.Time/1000, 0), math.MaxUint32)),
 		importance: uint8(min(max(cmp.Or(it.Importance, usualImportance), 1), 10)),
 	}
-	tokens := words.Tokens(it.Text)
-	terms = make([]string, 0, len(tokens)+4)
+	var extras []string
+	terms = make([]string, 0, len(it.Text)/5+6)
 	length, hashes := 0, make([]uint32, 0, 32)
-	for _, token := range tokens {
+	for token := range tokensOf(it.Text) {
 		if token.Extra {
+			extras = append(extras, token.Term)
 			continue
 		}
 		terms = append(terms, token.Term)
@@ -60,12 +62,7 @@ func (it item) analyse(zone *time.Location) (terms []string, f facts) {
 	f.sketch = sketchOf(hashes)
 	f.length = uint16(min(max(length, 1), math.MaxUint16))
 	f.asks = strings.Contains(it.Text[max(0, it.Gist-maxAsking):it.Gist], "?")
-	terms = append(terms, gap)
-	for _, token := range tokens {
-		if token.Extra {
-			terms = append(terms, token.Term)
-		}
-	}
+	terms = append(append(terms, gap), extras...)
 	for _, token := range words.Tokens(it.Labels) {
 		terms = append(terms, token.Term)
 	}
@@ -78,6 +75,31 @@ func (it item) analyse(zone *time.Location) (terms []string, f facts) {
 		f.said, f.about = it.dates(zone)
 	}
 	return terms, f
+}
+
+// pieceSize is about how many bytes of a text are turned into tokens at a time.
+const pieceSize = 16 << 10
+
+// tokensOf yields a text's tokens piece by piece, since they take many times
+// its size. Of their offsets, only Start counts from the start of the text.
+func tokensOf(text string) iter.Seq[words.Token] {
+	return func(yield func(words.Token) bool) {
+		tokens := make([]words.Token, 0, min(len(text), pieceSize)/5+2)
+		for start, end := 0, 0; end < len(text); start = end {
+			end = min(start+pieceSize, len(text))
+			if next := strings.IndexAny(text[end:], " \n。"); next >= 0 {
+				end += next
+			} else {
+				end = len(text)
+			}
+			tokens = words.Append(tokens[:0], text[start:end])
+			for _, token := range tokens {
+				if token.Start += start; !yield(token) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // maxAsking is how near its end, in bytes, a text that asks has its question mark.

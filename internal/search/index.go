@@ -57,6 +57,7 @@ func newIndex(c crow.Collection) (*index, error) {
 		"{text}", joined(text),
 		"{gist}", joined(gist),
 		"{first}", c.Text[0],
+		"{bytes}", "coalesce(octet_length("+strings.Join(c.Text, "), 0) + coalesce(octet_length(")+"), 0)",
 		"{labels}", joined(c.Labels),
 		"{time}", cmp.Or(c.Time, "NULL"),
 		"{importance}", cmp.Or(c.Importance, "NULL"),

@@ -129,3 +129,31 @@ func TestATotalIsExactOrSaysThatItIsNot(t *testing.T) {
 		t.Errorf("of 1950, got %d, more %v", hits.Total, hits.More)
 	}
 }
+
+func TestLongTextsAreFoundWholeByEveryProcess(t *testing.T) {
+	d := newDeck(t, "an early heron")
+	other := deck{d.Another(), t}
+	other.find("heron")
+	d.fill(5, strings.Repeat("reed beds ", 1638)+"great crested grebe "+strings.Repeat("mud-flats ", 30_000))
+	d.exec("UPDATE cards SET body = body || ' otter' WHERE id IN (1, 2, 6)")
+	check := func(d deck) {
+		t.Helper()
+		for text, want := range map[string]int{`"great crested grebe"`: 5, "otter": 3, "mudflats": 5, "heron": 1} {
+			if got := d.find(text); len(got) != want {
+				t.Errorf("%s found %v, want %d cards", text, got, want)
+			}
+		}
+	}
+	check(d)
+	d.Settle()
+	check(other)
+}
+
+func BenchmarkFindAfterALongText(b *testing.B) {
+	d, text := newDeck(b, "heron"), strings.Repeat("Rooks gather in large flocks at dusk. ", 26_000)
+	b.ReportAllocs()
+	for i := 0; b.Loop(); i++ {
+		d.exec("UPDATE cards SET body = ? || ?", text, i)
+		d.find("rooks")
+	}
+}

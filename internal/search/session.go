@@ -17,6 +17,10 @@ const (
 	maxFresh     = 1 << 18
 )
 
+// longTexts is how many bytes of changed text are worth a new start from the
+// stored index, or bringing that up to date, to spare their analysis.
+const longTexts = 256 << 10
+
 // A session is one search: an index, locked, and one snapshot of the database.
 type session struct {
 	ctx context.Context
@@ -40,11 +44,21 @@ func (s *session) catchUp() (behind bool, err error) {
 		}
 	}
 	behind = v.seen < now.Latest && now.Latest-now.Indexed >= busyWrites
-	for v.seen < now.Latest {
+	for bytes := 0; v.seen < now.Latest; {
 		ids, items, through, err := s.changes(s.ctx, s.db, v.seen)
 		if err != nil {
 			return false, err
 		}
+		for _, it := range items {
+			bytes += len(it.Text)
+		}
+		if bytes > longTexts && now.Indexed >= through { // the stored index has them, analysed
+			if v, err = s.loadView(now); err != nil {
+				return false, err
+			}
+			continue
+		}
+		behind = behind || bytes > longTexts
 		for _, id := range ids {
 			if !slices.ContainsFunc(items, func(it item) bool { return it.ID == id }) {
 				v.replace(id, nil, facts{})

@@ -108,14 +108,22 @@ func (b *batch) read(ctx context.Context, db crow.Querier, x *index, zone *time.
 	return nil
 }
 
-// changes reads the next few entries of the log, and those of their items
-// that are live.
+// changes reads the next few entries of the log, as far as about batchBytes of
+// text, and once each those of their items that are live.
 func (x *index) changes(ctx context.Context, db crow.Querier, after int64) (ids []crow.ID, items []item, through int64, err error) {
-	err = db.Query(ctx, x.sql("SELECT seq, item FROM {table}_changes WHERE seq > ? ORDER BY seq LIMIT 32"), []any{after},
+	bytes := 0
+	err = db.Query(ctx, x.sql(`SELECT seq, item, coalesce((SELECT {bytes} FROM {table} WHERE id = crow_log.item), 0)
+		FROM {table}_changes crow_log WHERE seq > ? ORDER BY seq LIMIT 32`), []any{after},
 		func(row *sql.Rows) error {
+			if bytes >= batchBytes {
+				return nil
+			}
 			var id int64
-			err := row.Scan(&through, &id)
-			ids = append(ids, crow.ID(id))
+			var size int
+			err := row.Scan(&through, &id, &size)
+			if !slices.Contains(ids, crow.ID(id)) {
+				ids, bytes = append(ids, crow.ID(id)), bytes+size
+			}
 			return err
 		})
 	if err == nil {
