@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -65,6 +67,23 @@ func TestPDFPages(t *testing.T) {
 	if got, err := text(t, "a.pdf", "", pdf(2, hello, 1)); got != "Hello rook\n\nHello rook" || err != nil {
 		t.Errorf("got %q and %v", got, err)
 	}
+}
+
+func TestWithLittleMemoryAPDFIsReadWithoutCompiling(t *testing.T) {
+	home := t.TempDir()
+	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		t.Setenv(name, home)
+	}
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(400 << 20))
+	if got, err := text(t, "a.pdf", "", pdf(1, hello, 1)); got != "Hello rook" || err != nil {
+		t.Errorf("got %q and %v", got, err)
+	}
+	_ = filepath.WalkDir(home, func(name string, entry os.DirEntry, _ error) error {
+		if !entry.IsDir() {
+			t.Errorf("compiled code is in %s", name)
+		}
+		return nil
+	})
 }
 
 func TestPDFWithMathematicalLetters(t *testing.T) {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"runtime/debug"
 	"time"
 
@@ -20,7 +18,9 @@ import (
 
 const (
 	pdfMemory = 192 << 20
-	wasmPage  = 64 << 10
+	// pdfGarbage is the collector's percentage while a PDF is read, so that the engine's large heap does not double.
+	pdfGarbage = 20
+	wasmPage   = 64 << 10
 )
 
 // pdfTurn is held by the one PDF that is being read.
@@ -37,6 +37,7 @@ func withPDFium(ctx context.Context, limit time.Duration, use func(pdfium.Pdfium
 		return ctx.Err()
 	}
 	defer debug.FreeOSMemory()
+	defer debug.SetGCPercent(debug.SetGCPercent(pdfGarbage))
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
@@ -46,13 +47,12 @@ func withPDFium(ctx context.Context, limit time.Duration, use func(pdfium.Pdfium
 	}
 	defer region.Unmap() //nolint:errcheck // It fails only for what is not mapped.
 	ctx = experimental.WithMemoryAllocator(ctx, fixedMemory(region))
-	ctx = experimental.WithCompilationWorkers(ctx, 2) // which, unlike one, stop when ctx ends
 
 	cache, dir := compiledCode()
 	defer cache.Close(ctx)
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: ctx, MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
-		RuntimeConfig: wazero.NewRuntimeConfig().
+		RuntimeConfig: runtimeConfig().
 			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 			WithCompilationCache(cache).WithDebugInfoEnabled(false).
 			WithMemoryLimitPages(pdfMemory / wasmPage).WithCloseOnContextDone(true),
@@ -80,15 +80,3 @@ type fixedMemory []byte
 func (m fixedMemory) Allocate(_, _ uint64) experimental.LinearMemory { return m }
 func (m fixedMemory) Reallocate(size uint64) []byte                  { return m[:size] }
 func (fixedMemory) Free()                                            {}
-
-// compiledCode keeps PDFium's machine code in the user's cache folder, since
-// compiling it takes seconds. Without such a folder, each PDF waits for that.
-func compiledCode() (cache wazero.CompilationCache, dir string) {
-	if dir, err := os.UserCacheDir(); err == nil {
-		dir = filepath.Join(dir, "crow", "pdf")
-		if cache, err := wazero.NewCompilationCacheWithDir(dir); err == nil {
-			return cache, dir
-		}
-	}
-	return wazero.NewCompilationCache(), ""
-}
