@@ -144,7 +144,7 @@ func (s server) sweepStore(ctx context.Context, name string) error {
 	}
 	store, err := s.store(name)
 	if err == nil {
-		err = store.Sweep(ctx, before)
+		err = store.Sweep(ctx, before, crow.Map(lapsed, func(p place) string { return p.Object })...)
 	}
 	for i := 0; i < len(lapsed) && err == nil; i++ {
 		err = s.remove(ctx, lapsed[i])

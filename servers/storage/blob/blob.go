@@ -43,9 +43,9 @@ type Store interface {
 	// Link returns a URL at which anyone can download an object straight from
 	// the store, or "" if the store has no such links. It makes no request.
 	Link(ctx context.Context, key string, how Download) (string, error)
-	// Sweep removes what killed processes left: the unfinished uploads to which
-	// nothing was added since the given time.
-	Sweep(ctx context.Context, before time.Time) error
+	// Sweep removes what killed processes left of uploads to the keys, if nothing
+	// was added to it since the given time. It leaves other programs' uploads alone.
+	Sweep(ctx context.Context, before time.Time, keys ...string) error
 	// String says where the objects are, without any secret.
 	String() string
 }

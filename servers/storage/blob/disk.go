@@ -149,8 +149,8 @@ func (f *Folder) Link(_ context.Context, key string, _ Download) (string, error)
 	return "", checkKey(key)
 }
 
-// Sweep implements [Store].
-func (f *Folder) Sweep(ctx context.Context, before time.Time) error {
+// Sweep implements [Store]. All that is unfinished in the folder is its own, whatever the key.
+func (f *Folder) Sweep(ctx context.Context, before time.Time, _ ...string) error {
 	return f.walk(ctx, unfinished, func(root *os.Root, name string, info fs.FileInfo) error {
 		if info.ModTime().Before(before) {
 			return root.Remove(name)

@@ -18,13 +18,22 @@ func (u upload) request(method string) request {
 	return request{method: method, key: u.Key, query: url.Values{"uploadId": {u.ID}}}
 }
 
-// Sweep looks at up to 1,000 uploads, and leaves any others for the next time.
-func (b *bucket) Sweep(ctx context.Context, before time.Time) error {
+func (b *bucket) Sweep(ctx context.Context, before time.Time, keys ...string) (err error) {
+	for i := 0; i < len(keys) && err == nil; i++ {
+		err = b.sweepKey(ctx, before, keys[i])
+	}
+	return err
+}
+
+func (b *bucket) sweepKey(ctx context.Context, before time.Time, key string) error {
 	var unfinished struct{ Upload []upload }
-	if err := b.call(ctx, request{method: http.MethodGet, query: url.Values{"uploads": {""}}}, &unfinished); err != nil {
+	if err := b.call(ctx, request{method: http.MethodGet, query: url.Values{"uploads": {""}, "prefix": {key}}}, &unfinished); err != nil {
 		return unlessAbsent(err)
 	}
 	for _, u := range unfinished.Upload {
+		if u.Key != key {
+			continue
+		}
 		last, err := b.lastActive(ctx, u)
 		if err == nil && !last.IsZero() && last.Before(before) {
 			err = b.call(ctx, u.request(http.MethodDelete), nil)

@@ -112,7 +112,7 @@ func TestKeys(t *testing.T) {
 	onEachStore(t, func(t *testing.T, store blob.Store) {
 		wantKeys(t, store, "")
 		must(t, store.Delete(t.Context(), "never"))
-		must(t, store.Sweep(t.Context(), time.Now()))
+		must(t, store.Sweep(t.Context(), time.Now(), "absent"))
 		keys := []string{"a b+c%20&d=#~(1).txt", "projects/грачи/1-a.pdf", "projects/x"}
 		var all sync.WaitGroup // each finds the store missing
 		for _, key := range keys {
@@ -209,16 +209,19 @@ func TestABrokenUploadChangesNothing(t *testing.T) {
 func TestSweepRemovesOnlyStaleUploads(t *testing.T) {
 	onEachStore(t, func(t *testing.T, store blob.Store) {
 		put(t, store, "whole", []byte("whole"))
-		sweep := func(before time.Duration, want int) {
-			must(t, store.Sweep(t.Context(), time.Now().Add(before)))
+		sweep := func(before time.Duration, key string, want int) {
+			must(t, store.Sweep(t.Context(), time.Now().Add(before), key))
 			if n, err := blob.Unfinished(t.Context(), store); n != want || err != nil {
 				t.Errorf("a sweep up to %s from now left %d uploads, want %d: %v", before, n, want, err)
 			}
 		}
 		_, err := store.Put(t.Context(), "stalled", io.MultiReader(bytes.NewReader(noise(part+1)), pause(func() {
 			wantKeys(t, store, "", "whole")
-			sweep(-time.Hour, 1)
-			sweep(time.Hour, 0)
+			sweep(-time.Hour, "stalled", 1)
+			if _, onDisk := store.(*blob.Folder); !onDisk {
+				sweep(time.Hour, "stall", 1) // a bucket may be shared
+			}
+			sweep(time.Hour, "stalled", 0)
 		})))
 		wantError(t, err, crow.Unavailable, "")
 		wantKeys(t, store, "", "whole")
