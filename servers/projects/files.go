@@ -78,6 +78,17 @@ func (f Files) Searchable(ctx context.Context, column string) crow.Filter {
 	return visible(ctx, column, readFiles).And("(" + column + " IS NULL OR " + column + " IN (SELECT live.id FROM projects live))")
 }
 
+// Names returns the names of those of the projects that exist and whose files the caller may read.
+func (f Files) Names(ctx context.Context, ids ...crow.ID) (map[crow.ID]string, error) {
+	filter := permitted(ctx, "projects.id", readFiles).And("id IN (SELECT value FROM json_each(?))", crow.JSONList(ids))
+	found, err := crow.All[project](ctx, f.s.DB, "SELECT id, name FROM projects WHERE "+filter.SQL(), filter.Args()...)
+	names := map[crow.ID]string{}
+	for _, p := range found {
+		names[p.ID] = p.Name
+	}
+	return names, err
+}
+
 // Audit enters a write, such as "file.upload", in a project's log. The file is zero if it is still to come.
 func (f Files) Audit(ctx context.Context, tx crow.Tx, action string, project, file crow.ID) error {
 	return f.s.audit(ctx, tx, action, crow.FactIf(file != 0, target(fileKind, file)), "", project)

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/auth"
 	"github.com/crow-mcp/crow/servers/storage"
 )
 
@@ -78,6 +79,21 @@ func TestALinkEndsWithItsMakersMembership(t *testing.T) {
 	s.Call("remove_member", member)
 	s.send(403, "GET", down, nil)
 	s.send(403, "PUT", up, unsized("x"))
+}
+
+func TestALinkEndsWithItsMakersToken(t *testing.T) {
+	s := newShelf(t).serve()
+	file := s.upload("a.txt", "x")
+	secret, them := s.newToken("laptop", auth.Limits{}), s.As(crow.Caller{Name: "laptop", Via: "http"})
+	down := s.base + s.send(302, "GET", s.base+"/storage/file/"+file.Key, nil, "Authorization", "Bearer "+secret).header.Get("Location")
+	up := s.lineAfter(them.Call("upload_file", args{"file_name": "b.txt"}), "Upload URL")
+	owners := s.lineAfter(s.Call("get_file_url", args{"s3_key": file.Key}), "Download URL")
+	s.send(200, "GET", down, nil)
+	_, err := auth.NewTokens(s.Env).Replace(t.Context(), "laptop", auth.Limits{})
+	s.must(err)
+	s.Want(s.send(403, "GET", down, nil).body, "revoked")
+	s.send(403, "PUT", up, unsized("x"))
+	s.send(200, "GET", owners, nil)
 }
 
 func TestFilesOutlastTheirProject(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -34,10 +33,21 @@ func (s server) secret(ctx context.Context) (string, error) {
 	return crow.One[string](ctx, s.DB, read)
 }
 
-// token returns what lets one method be used on one key until a second, on behalf of a contact.
-func (s server) token(ctx context.Context, method, key string, until int64, contact crow.ID) (string, error) {
+// A grant is what a link says of itself.
+type grant struct {
+	until   int64   // in seconds
+	contact crow.ID // on whose behalf it was made
+	maker   crow.ID // the bearer token that asked for it, if one did
+}
+
+const grantFormat = "%d.%d.%d."
+
+var errRevoked = crow.Errorf(crow.Denied, "the token that this link comes from was revoked; ask for a new link")
+
+// token returns what lets one method be used on one key.
+func (s server) token(ctx context.Context, method, key string, g grant) (string, error) {
 	secret, err := s.secret(ctx)
-	terms := fmt.Sprintf("%d.%d.", until, contact)
+	terms := fmt.Sprintf(grantFormat, g.until, g.contact, g.maker)
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte(method + " " + terms + key))
 	return terms + base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:18]), err
@@ -45,7 +55,15 @@ func (s server) token(ctx context.Context, method, key string, until int64, cont
 
 // sign returns the path and query of a link for the caller.
 func (s server) sign(ctx context.Context, method, key string, life time.Duration) (string, error) {
-	token, err := s.token(ctx, method, key, s.Now().Add(life).Unix(), crow.CallerOf(ctx).Contact)
+	caller := crow.CallerOf(ctx)
+	g := grant{until: s.Now().Add(life).Unix(), contact: caller.Contact}
+	if caller.Via == "http" { // a token's name may be used again, but its id is not
+		var err error
+		if g.maker, err = crow.OneOr[crow.ID](ctx, s.DB, errRevoked, "SELECT id FROM tokens WHERE name = ?", caller.Name); err != nil {
+			return "", err
+		}
+	}
+	token, err := s.token(ctx, method, key, g)
 	return linkPath + key + "?token=" + token, err
 }
 
@@ -53,19 +71,22 @@ func (s server) sign(ctx context.Context, method, key string, life time.Duration
 // person who made it, as they are now, which is to be used for its key alone.
 func (s server) bearer(r *http.Request, method string) (context.Context, error) {
 	given := r.URL.Query().Get("token")
-	terms := strings.SplitN(given+"..", ".", 3)
-	until, _ := strconv.ParseInt(terms[0], 10, 64) // what is malformed fails the comparison
-	contact, _ := strconv.ParseInt(terms[1], 10, 64)
-	want, err := s.token(r.Context(), method, r.PathValue("key"), until, crow.ID(contact))
+	var g grant
+	_, _ = fmt.Sscanf(given, grantFormat, &g.until, &g.contact, &g.maker) // what is malformed fails the comparison
+	want, err := s.token(r.Context(), method, r.PathValue("key"), g)
 	switch {
 	case err != nil:
 		return nil, err
 	case !hmac.Equal([]byte(given), []byte(want)):
 		return nil, crow.Errorf(crow.Denied, "this link is not valid for a %s: it may have been cut short or changed", method)
-	case s.Now().Unix() > until:
+	case s.Now().Unix() > g.until:
 		return nil, crow.Errorf(crow.Denied, "this link has expired; ask for a new one")
+	case g.maker != 0:
+		if _, err := crow.OneOr[crow.ID](r.Context(), s.DB, errRevoked, "SELECT id FROM tokens WHERE id = ?", g.maker); err != nil {
+			return nil, err
+		}
 	}
-	return crow.WithCaller(r.Context(), crow.Caller{Name: "link", Via: "public", Contact: crow.ID(contact)}), nil
+	return crow.WithCaller(r.Context(), crow.Caller{Name: "link", Via: "public", Contact: g.contact}), nil
 }
 
 // serveLink answers a download link.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/crow-mcp/crow"
@@ -26,13 +27,24 @@ func (s server) panel() crow.Panel {
 	}
 }
 
+// A shownFile is a file with the name of its project, which is "" if it has none or that was deleted.
+type shownFile struct {
+	File
+	Project string
+}
+
+func (s server) withProjects(ctx context.Context, files ...File) ([]shownFile, error) {
+	names, err := s.projects.Names(ctx, crow.Map(files, func(f File) crow.ID { return f.ProjectID })...)
+	return crow.Map(files, func(f File) shownFile { return shownFile{f, names[f.ProjectID]} }), err
+}
+
 // A listPage is what list.html shows.
 type listPage struct {
 	Found crow.Page[File]
-	// ByText are the files whose text fits the search, where the name does not.
-	ByText   []File
-	Usage    usage
-	TooLarge string
+	// ByName are the files of Found. ByText are those whose text fits the search, where the name does not.
+	ByName, ByText []shownFile
+	Usage          usage
+	TooLarge       string
 }
 
 func (s server) listView(v crow.Visit) error {
@@ -45,11 +57,17 @@ func (s server) listView(v crow.Visit) error {
 	if page.Found, err = s.files().List(ctx, query); err != nil {
 		return err
 	}
+	var byText []File
 	if query.Name != "" && query.Offset == 0 {
-		if page.ByText, err = s.foundByText(ctx, query); err != nil {
+		if byText, err = s.foundByText(ctx, query); err != nil {
 			return err
 		}
 	}
+	shown, err := s.withProjects(ctx, slices.Concat(page.Found.Items, byText)...)
+	if err != nil {
+		return err
+	}
+	page.ByName, page.ByText = shown[:len(page.Found.Items)], shown[len(page.Found.Items):]
 	return v.Render("Files", "list.html", page)
 }
 

@@ -14,7 +14,7 @@ const maxThumbnail = 8 * mebibyte
 
 // A filePage is what file.html shows.
 type filePage struct {
-	File
+	shownFile
 	Text textPage
 }
 
@@ -28,7 +28,11 @@ func (s server) fileView(v crow.Visit) error {
 	if err != nil {
 		return err
 	}
-	page := filePage{File: file}
+	shown, err := s.withProjects(v.Context(), file)
+	if err != nil {
+		return err
+	}
+	page := filePage{shownFile: shown[0]}
 	if previewOf(file) == "" && extract.Handles(file.Name, file.MIME) {
 		if page.Text, err = crow.Fetch[textPage](v, "read_file", crow.Args{"s3_key": file.Key, "offset": v.Offset()}); err != nil {
 			page.Text.Note = err.Error() // the file can still be downloaded or deleted

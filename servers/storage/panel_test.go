@@ -67,3 +67,14 @@ func TestFilesPageNeverRunsAnUpload(t *testing.T) {
 		c.Want(header.Get("Content-Disposition"), "attachment")
 	}
 }
+
+func TestFilesPageNamesAProjectWhileItExists(t *testing.T) {
+	c, _ := filesPage(t)
+	project := c.Create("create_project", args{"name": "Spring Tides"})
+	c.Call("upload_file", uploading("survey.txt", "x", args{"project_id": project}))
+	list := c.Page("/dashboard/files")
+	c.Want(list.Text, "Spring Tides")
+	c.Want(list.Click("survey.txt").Text, "Spring Tides")
+	c.Confirm("delete_research", args{"kind": "project", "id": project})
+	c.WantNo(c.Page("/dashboard/files").HTML, "/dashboard/projects/1")
+}

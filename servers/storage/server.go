@@ -23,10 +23,12 @@ type server struct {
 	*crow.Env
 	projects projects.Files
 	bucket   func() (blob.Store, error)
+	// reading is held by the one long file whose text is being read.
+	reading chan struct{}
 }
 
 func newServer(env *crow.Env) server {
-	return server{env, projects.FilesOf(env), sync.OnceValues(func() (blob.Store, error) { return blob.S3(env.Getenv) })}
+	return server{env, projects.FilesOf(env), sync.OnceValues(func() (blob.Store, error) { return blob.S3(env.Getenv) }), make(chan struct{}, 1)}
 }
 
 func (s server) files() Files { return Files{s} }

@@ -1,9 +1,11 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -15,9 +17,10 @@ import (
 const (
 	// quickSize is the most plain text that is read as part of its upload.
 	quickSize = 256 << 10
-	// searchedLength is how many characters of a file are indexed: those of a long
-	// book. Indexing takes some fifty times a text's size in memory.
+	// searchedLength is how many characters of a file are indexed: those of a long book.
 	searchedLength = 1_000_000
+	// maxUnfinished is how many readings of one file may end with their process.
+	maxUnfinished = 3
 	// pageLength leaves room in the budget for what is said around a page.
 	pageLength = crow.Budget - 1500
 )
@@ -52,15 +55,19 @@ func (s server) textDue(name, mimeType string) crow.Time {
 	return 0
 }
 
+func (f File) isQuick() bool {
+	return f.Size <= quickSize && (f.MIME == "text/plain" || f.MIME == "text/markdown")
+}
+
 // extractIfQuick makes a short plain text searchable by the time its upload is acknowledged.
 func (s server) extractIfQuick(ctx context.Context, r record) {
-	if r.Size <= quickSize && (r.MIME == "text/plain" || r.MIME == "text/markdown") {
+	if r.isQuick() {
 		_ = s.extract(ctx, r) // the job tries again, and reports
 	}
 }
 
 // extractDue reads the text of the files that wait for it. Each try puts the
-// next off for four times as long, so a file that ends the process cannot keep it down.
+// next off for four times as long, since a store may be out of reach for days.
 func (s server) extractDue(ctx context.Context) error {
 	var failures error
 	for {
@@ -86,7 +93,7 @@ func (s server) extract(ctx context.Context, r record) error {
 		return err
 	}
 	defer object.Close()
-	text, err := extract.Text(ctx, r.Name, r.MIME, object, r.Size)
+	text, err := s.readText(ctx, r, object)
 	note := ""
 	if crow.KindOf(err) == crow.Invalid {
 		note = err.Error()
@@ -96,6 +103,34 @@ func (s server) extract(ctx context.Context, r record) error {
 	_, err = crow.Exec(ctx, s.DB, `UPDATE storage_files SET text = substr(?1, 1, ?2), text_rest = substr(?1, ?2 + 1), text_note = ?3, text_due = NULL
 		WHERE id = ?4 AND text_due IS NOT NULL`, strings.ReplaceAll(text, "\x00", ""), searchedLength, note, r.ID)
 	return err
+}
+
+// readText counts a reading as unfinished until it returns, and gives up on a
+// file that keeps ending the process, as when the system kills it for memory.
+func (s server) readText(ctx context.Context, r record, content io.ReaderAt) (string, error) {
+	if r.isQuick() {
+		return extract.Text(ctx, r.Name, r.MIME, content, r.Size)
+	}
+	select { // so that a reading that only waits is not counted
+	case s.reading <- struct{}{}:
+		defer func() { <-s.reading }()
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	var begun int
+	err := s.DB.Write(ctx, func(tx crow.Tx) (err error) {
+		begun, err = crow.OneOr[int](ctx, tx, noSuchFile(r.Key),
+			"UPDATE storage_files SET text_unfinished = text_unfinished + 1 WHERE id = ? RETURNING text_unfinished", r.ID)
+		return err
+	})
+	if err != nil {
+		return "", err
+	} else if begun > maxUnfinished {
+		return "", crow.Errorf(crow.Invalid, "Crow stopped %d times while reading it, perhaps for lack of memory; upload it again to retry", maxUnfinished)
+	}
+	text, err := extract.Text(ctx, r.Name, r.MIME, content, r.Size)
+	_, uncounted := crow.Exec(context.WithoutCancel(ctx), s.DB, "UPDATE storage_files SET text_unfinished = text_unfinished - 1 WHERE id = ?", r.ID)
+	return text, cmp.Or(err, uncounted)
 }
 
 type readInput struct {

@@ -73,3 +73,16 @@ func TestATextIsReadPastWhatIsSearched(t *testing.T) {
 	key := s.upload("log.txt", strings.Repeat(".", 999_996)+"潮汐 tables").Key
 	s.Want(s.Call("read_file", args{"s3_key": key, "offset": 999_995}), "of 1000005", "only the first million", ".潮汐 tables")
 }
+
+func TestAFileThatKeepsEndingTheProcessIsGivenUp(t *testing.T) {
+	s := newShelf(t)
+	afterKills := func(kills int) args {
+		file := s.upload("a.html", "<html><p>Slack water</p></html>")
+		_, err := crow.Exec(t.Context(), s.Env.DB, "UPDATE storage_files SET text_unfinished = ? WHERE id = ?", kills, file.ID)
+		s.must(err)
+		s.RunJobs()
+		return args{"s3_key": file.Key}
+	}
+	s.Want(s.Call("read_file", afterKills(2)), "Slack water")
+	s.Want(s.Fail(crow.Invalid, "read_file", afterKills(3)), "stopped 3 times", "upload it again")
+}

@@ -19,6 +19,7 @@ CREATE TABLE storage_files (
     updated_at     INTEGER NOT NULL,
     text_due       INTEGER, -- when to try for the text, or NULL once that is done
     text_tries     INTEGER NOT NULL DEFAULT 0,
+    text_unfinished INTEGER NOT NULL DEFAULT 0, -- readings that began and never returned
     text_note      TEXT NOT NULL DEFAULT '', -- why there is none
     text           TEXT NOT NULL DEFAULT '', -- as much as is searched
     text_rest      TEXT NOT NULL DEFAULT ''
