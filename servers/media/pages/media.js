@@ -49,7 +49,7 @@ document.addEventListener("submit", async (event) => {
  * @param {HTMLFormElement} form
  * @returns {Promise<void>}
  */
-async function open(form) {
+async function openArticle(form) {
 	if (!(await send(form, null))) return;
 	const read = document.querySelector("[data-key=m]");
 	if (read instanceof HTMLButtonElement) show(read, true);
@@ -59,7 +59,7 @@ async function open(form) {
 }
 
 const opening = document.querySelector("form.opening");
-if (opening instanceof HTMLFormElement) open(opening);
+if (opening instanceof HTMLFormElement) openArticle(opening);
 
 /**
  * Moves to the next or previous article of a list, and past its end to the next page.
