@@ -27,29 +27,37 @@ type Briefing struct {
 	HasAudio bool `json:"has_audio"`
 	// Script is the stories as they are read aloud.
 	Script  string  `json:"script"`
-	Stories Stories `json:"stories"`
+	Stories []Story `json:"stories"`
 }
 
-// Stories are those of one briefing.
-type Stories []Story
+type briefingRow struct {
+	Briefing
+	Stored []byte `json:"stored"`
+}
 
-// Scan implements [database/sql.Scanner].
-func (s *Stories) Scan(stored any) error { return json.Unmarshal(fmt.Appendf(nil, "%s", stored), s) }
-
-const briefingColumns = `id, title, topic, scheduled, created_at, script, stories,
+const briefingColumns = `id, title, topic, scheduled, created_at, script, CAST(stories AS BLOB) AS stored,
 	EXISTS (SELECT 1 FROM media_audio WHERE kind = 'briefing' AND item_id = media_briefings.id) AS has_audio`
 
 // Briefings returns a page of the saved briefings, newest first.
 func Briefings(ctx context.Context, env *crow.Env, offset int) (crow.Page[Briefing], error) {
-	return crow.ReadPage[Briefing](ctx, env.DB, crow.Listing{
+	rows, err := crow.ReadPage[briefingRow](ctx, env.DB, crow.Listing{
 		Table: "media_briefings", Columns: briefingColumns, Order: "id DESC", Limit: crow.PageSize, Offset: offset,
 	})
+	briefings := crow.Map(rows.Items, func(row briefingRow) Briefing {
+		err = cmp.Or(err, json.Unmarshal(row.Stored, &row.Stories))
+		return row.Briefing
+	})
+	return crow.Page[Briefing]{Items: briefings, Total: rows.Total, Offset: offset}, err
 }
 
 // BriefingByID returns a saved briefing, or a [crow.NotFound] error.
 func BriefingByID(ctx context.Context, env *crow.Env, id crow.ID) (Briefing, error) {
-	return crow.OneOr[Briefing](ctx, env.DB, crow.Errorf(crow.NotFound, "briefing #%d not found", id),
+	row, err := crow.OneOr[briefingRow](ctx, env.DB, crow.Errorf(crow.NotFound, "briefing #%d not found", id),
 		"SELECT "+briefingColumns+" FROM media_briefings WHERE id = ?", id)
+	if err == nil {
+		err = json.Unmarshal(row.Stored, &row.Stories)
+	}
+	return row.Briefing, err
 }
 
 type briefingInput struct {

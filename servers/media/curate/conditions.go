@@ -3,7 +3,6 @@ package curate
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -27,9 +26,6 @@ type Conditions struct {
 	// Text is words and quoted phrases, all of which must be found.
 	Text string `json:"fts_query,omitempty" max:"500"`
 }
-
-// Scan implements [database/sql.Scanner].
-func (c *Conditions) Scan(stored any) error { return json.Unmarshal(fmt.Appendf(nil, "%s", stored), c) }
 
 // String writes the conditions as they are stored, in JSON.
 func (c Conditions) String() string {

@@ -55,7 +55,7 @@ func Tools(env *crow.Env) []crow.Tool {
 
 // Jobs declares the job that makes the scheduled briefing.
 func Jobs(env *crow.Env) []crow.Job {
-	return []crow.Job{{Name: "briefing", Every: 5 * time.Second, Run: of(env).fireDue}}
+	return []crow.Job{{Name: "media-briefing", Every: 5 * time.Second, Run: of(env).fireDue}}
 }
 
 // Undoable declares the package's tables to the journal.

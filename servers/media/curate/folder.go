@@ -3,6 +3,7 @@ package curate
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 
 	"github.com/crow-mcp/crow"
@@ -17,10 +18,21 @@ type Folder struct {
 	Query       Conditions `json:"query"`
 }
 
+type folderRow struct {
+	Folder
+	Stored []byte `json:"stored"`
+}
+
+const folderColumns = "id, name, description, CAST(query AS BLOB) AS stored"
+
 // FolderByID returns a smart folder, or a [crow.NotFound] error.
 func FolderByID(ctx context.Context, q crow.Querier, id crow.ID) (Folder, error) {
-	return crow.OneOr[Folder](ctx, q, crow.Errorf(crow.NotFound, "smart folder #%d not found", id),
-		"SELECT id, name, description, query FROM media_folders WHERE id = ?", id)
+	row, err := crow.OneOr[folderRow](ctx, q, crow.Errorf(crow.NotFound, "smart folder #%d not found", id),
+		"SELECT "+folderColumns+" FROM media_folders WHERE id = ?", id)
+	if err == nil {
+		err = json.Unmarshal(row.Stored, &row.Query)
+	}
+	return row.Folder, err
 }
 
 type foldersInput struct {
@@ -60,10 +72,18 @@ func (c curator) folders(ctx context.Context, in foldersInput) (crow.Result, err
 		})
 		return crow.Done(in.ID, "Smart folder #%d deleted. It stays in the trash for 30 days.", in.ID).WithChange(change), err
 	}
-	page, err := crow.ReadPage[Folder](ctx, c.DB, crow.Listing{
-		Table: "media_folders", Columns: "id, name, description, query", Order: "name COLLATE NOCASE, id",
+	return c.listFolders(ctx, in)
+}
+
+func (c curator) listFolders(ctx context.Context, in foldersInput) (crow.Result, error) {
+	rows, err := crow.ReadPage[folderRow](ctx, c.DB, crow.Listing{
+		Table: "media_folders", Columns: folderColumns, Order: "name COLLATE NOCASE, id",
 		Limit: cmp.Or(in.Limit, crow.PageSize), Offset: in.Offset,
 	})
+	page := crow.Page[Folder]{Total: rows.Total, Offset: in.Offset, Items: crow.Map(rows.Items, func(row folderRow) Folder {
+		err = cmp.Or(err, json.Unmarshal(row.Stored, &row.Query))
+		return row.Folder
+	})}
 	return page.Result(crow.Count(page.Total, "smart folder", "smart folders")+".", func(f Folder) crow.Item {
 		return crow.Item{ID: f.ID, Body: f.Name, Notes: []string{f.Description, "query: " + f.Query.String()}}
 	}), err

@@ -30,7 +30,7 @@ func Tools(env *crow.Env) []crow.Tool {
 
 // Jobs declares the job that sends the digest.
 func Jobs(env *crow.Env) []crow.Job {
-	return []crow.Job{{Name: "digest", Every: time.Minute, Run: digest{env}.sendDue}}
+	return []crow.Job{{Name: "media-digest", Every: time.Minute, Run: digest{env}.sendDue}}
 }
 
 type previewInput struct {

@@ -65,7 +65,11 @@ func (r relay) client() (*gomail.Client, error) {
 	if r.user != "" {
 		options = append(options, gomail.WithSMTPAuth(auth), gomail.WithUsername(r.user), gomail.WithPassword(r.password))
 	}
-	return gomail.NewClient(r.host, options...)
+	host := r.host
+	if strings.Contains(host, ":") { // the library joins host and port as they are
+		host = "[" + host + "]"
+	}
+	return gomail.NewClient(host, options...)
 }
 
 // send hands a letter to the server. Its error is [crow.Unavailable].

@@ -23,7 +23,7 @@ func (s store) path(file string) string { return filepath.Join(s.DataDir, "media
 
 // Jobs declares the daily removal of recordings that are over the size limit or whose item is gone.
 func Jobs(env *crow.Env) []crow.Job {
-	return []crow.Job{{Name: "audio", Every: 24 * time.Hour, Run: func(ctx context.Context) error {
+	return []crow.Job{{Name: "media-audio", Every: 24 * time.Hour, Run: func(ctx context.Context) error {
 		limits, err := limitsOf(env)
 		if err != nil {
 			return err
