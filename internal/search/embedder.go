@@ -110,17 +110,21 @@ func (x *index) waiting(ctx context.Context, db crow.Querier, order string, limi
 // embedSome embeds the first of the items outside the write lock, and then stores
 // the vectors of those that have not changed meanwhile. It returns how many it took.
 func (e *Engine) embedSome(ctx context.Context, x *index, model embed.Model, ids []crow.ID) (taken int, err error) {
-	items, err := x.load(ctx, e.db, ids)
+	sizes, err := x.sizes(ctx, e.db, ids)
 	if err != nil {
 		return 0, err
 	}
 	passages := 0
-	for i, it := range items {
+	for i, size := range sizes {
 		if passages >= embedItems {
-			ids, items = ids[:slices.Index(ids, it.ID)], items[:i]
+			ids = ids[:i]
 			break
 		}
-		passages += it.passages()
+		passages += 1 + size/passageSize
+	}
+	items, err := x.load(ctx, e.db, ids)
+	if err != nil {
+		return 0, err
 	}
 	vectors, err := e.models.embed(ctx, model, items)
 	if err != nil {
@@ -189,7 +193,7 @@ func (e *Engine) keepRecentOf(ctx context.Context, x *index, model embed.Model) 
 	if err != nil {
 		return err
 	}
-	items, err := x.load(ctx, e.db, ids)
+	items, _, err := x.loadShort(ctx, e.db, ids)
 	ids = nil
 	for _, it := range items {
 		if e.models.has(model, it) {

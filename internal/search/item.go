@@ -33,6 +33,28 @@ func (x *index) load(ctx context.Context, db crow.Querier, ids []crow.ID) ([]ite
 	return items, err
 }
 
+// sizes returns the bytes of text of each of the items, without reading it. One that is gone has none.
+func (x *index) sizes(ctx context.Context, db crow.Querier, ids []crow.ID) ([]int, error) {
+	return crow.All[int](ctx, db, x.sql(`SELECT coalesce((SELECT {bytes} FROM {table} WHERE id = crow_wanted), 0)
+		FROM (SELECT value AS crow_wanted FROM json_each(?))`), crow.JSONList(ids))
+}
+
+// loadShort is load for the items that a search may embed itself, and reports whether it left any out.
+func (x *index) loadShort(ctx context.Context, db crow.Querier, ids []crow.ID) (items []item, partly bool, err error) {
+	sizes, err := x.sizes(ctx, db, ids)
+	if err != nil {
+		return nil, false, err
+	}
+	var short []crow.ID
+	for i, size := range sizes {
+		if size <= maxEarly*passageSize {
+			short = append(short, ids[i])
+		}
+	}
+	items, err = x.load(ctx, db, short)
+	return items, len(short) < len(ids), err
+}
+
 // show is the default of [crow.Collection.Show].
 func (x *index) show(ctx context.Context, db crow.Querier, ids []crow.ID) ([]crow.Item, error) {
 	items, err := x.load(ctx, db, ids)

@@ -106,7 +106,7 @@ func (e *Engine) early(ctx context.Context, table string, model embed.Model, q *
 	if q.partly = len(ids) > maxEarly; err != nil || len(ids) == 0 || q.partly && !first {
 		return err
 	}
-	items, err := x.load(ctx, e.db, slices.Compact(ids))
+	items, partly, err := x.loadShort(ctx, e.db, slices.Compact(ids))
 	if err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (e *Engine) early(ctx context.Context, table string, model embed.Model, q *
 			few, room = append(few, it), room-it.passages()
 		}
 	}
-	q.partly = q.partly || len(few) < len(items)
+	q.partly = q.partly || partly || len(few) < len(items)
 	if q.early, err = e.models.embed(ctx, model, few); err == nil {
 		e.models.remember(model, few, q.early)
 	}
