@@ -28,8 +28,10 @@ func (c *cleaner) attributes(tag html.Token) (kept []html.Attribute, keep bool) 
 	media := among(" img audio video source ", tag.Data)
 	for _, a := range tag.Attr {
 		switch {
-		case among(plainAttributes, a.Key), a.Key == "id" && c.IDs:
+		case among(plainAttributes, a.Key):
 			set(a.Key, a.Val)
+		case a.Key == "id" && c.IDs:
+			set(a.Key, c.IDPrefix+a.Val)
 		case a.Key == "class" && c.Class != nil:
 			if names := slices.DeleteFunc(strings.Fields(a.Val), func(name string) bool { return !c.Class(name) }); len(names) > 0 {
 				set(a.Key, strings.Join(names, " "))

@@ -78,7 +78,7 @@ func (c *cleaner) start(tag html.Token) {
 		c.refuse()
 	case hidden:
 		c.hide(tag)
-	case inline, block, void:
+	case inline, formula, block, void:
 		c.element(tag)
 	}
 }
@@ -151,7 +151,17 @@ func (c *cleaner) element(tag html.Token) {
 // makeRoom closes what a browser would close before an element, so that no later
 // end tag reaches the page around it. It reports whether the element can stand here.
 func (c *cleaner) makeRoom(name string) bool {
+	if i := slices.Index(c.open, "math"); i >= 0 && roles()[name] != formula {
+		c.closeTo(i)
+	}
 	switch name {
+	case "h1", "h2", "h3", "h4", "h5", "h6":
+		c.closeNearest(" h1 h2 h3 h4 h5 h6 ", " td th ")
+	case "rp", "rt":
+		if len(c.open) == 0 || !among(" ruby rp rt ", c.open[len(c.open)-1]) {
+			return false
+		}
+		c.closeNearest(" rp rt ", " ruby ")
 	case "a":
 		c.closeNearest(" a ", " td th ")
 	case "li":

@@ -20,6 +20,8 @@ type Policy struct {
 	Class func(name string) bool
 	// IDs keeps the attribute id, for links within the page.
 	IDs bool
+	// IDPrefix is put before each id, and in each link to one.
+	IDPrefix string
 	// ShowUnknown keeps as text what only looks like a tag, as in List<String>.
 	ShowUnknown bool
 	// Refused, if set, is called for each element, attribute or address that is not allowed.
@@ -32,6 +34,7 @@ type role uint8
 const (
 	unknown   role = iota
 	inline         // kept
+	formula        // kept, and all that may stand within math
 	block          // kept, and ends a paragraph
 	void           // kept, and has no content
 	unwrapped      // only its content is kept
@@ -41,8 +44,8 @@ const (
 var roles = sync.OnceValue(func() map[string]role {
 	all := map[string]role{}
 	for r, names := range map[role]string{
-		inline: `a abbr audio b bdi bdo cite code del dfn em i ins kbd mark q rp rt ruby s samp small span strike strong sub sup time u var video
-			annotation math merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow ms mspace msqrt mstyle msub msubsup msup
+		inline: `a abbr audio b bdi bdo cite code del dfn em i ins kbd mark q rp rt ruby s samp small span strike strong sub sup time u var video`,
+		formula: `annotation math merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow ms mspace msqrt mstyle msub msubsup msup
 			mtable mtd mtext mtr munder munderover semantics`,
 		block: `aside blockquote caption dd details div dl dt figcaption figure h1 h2 h3 h4 h5 h6 li ol p pre section summary
 			table tbody td tfoot th thead tr ul`,
@@ -88,6 +91,9 @@ func (p Policy) address(raw string) (address string, own bool) {
 	if err != nil || u.Scheme != "" && !among(" http https mailto tel ", u.Scheme) {
 		p.refuse()
 		return "", false
+	}
+	if id, within := strings.CutPrefix(raw, "#"); within {
+		raw = "#" + p.IDPrefix + id
 	}
 	return raw, own
 }
