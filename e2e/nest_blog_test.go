@@ -69,11 +69,15 @@ func TestNestBlog(t *testing.T) {
 	harness.Contains(t, previewed(".verse"), "Em", "birds")
 	b.Press("Save draft")
 	b.Screenshot("blog-song")
-	b.Press("Delete")
-	b.Press("Confirm")
-	b.Absent("Notes from the estuary")
-	b.Press("Undo")
-	b.Expect("Notes from the estuary")
+
+	home.Run("call", "create_setlist", "name="+browser.Hostile)
+	b.Go("/dashboard/blog/setlists")
+	b.Go("/dashboard/blog/setlists/1")
+	b.Fill("Song", "Notes from the estuary")
+	b.Fill("Notes", browser.Hostile)
+	b.Press("Add song")
+	b.Expect("1. Notes from the estuary", "Key G")
+	b.Screenshot("blog-setlist-editor")
 }
 
 func TestACaseStudyKeepsItsChartsOnTheBlog(t *testing.T) {

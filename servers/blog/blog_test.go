@@ -215,8 +215,6 @@ func TestThePublicSeesOnlyWhatIsPublishedAndPublic(t *testing.T) {
 	equal(t, must(public.ShowsFile(ctx, "public-published.jpg")), false)
 
 	c.Call("blog_settings", args{"action": "set", "podcast_cover_url": "storage:art.png"})
-	equal(t, must(public.ShowsFile(ctx, "art.png")), false)
-	live(c, args{"title": "Episode", "tags": "podcast"})
 	equal(t, must(public.ShowsFile(ctx, "art.png")), true)
 }
 
@@ -240,4 +238,11 @@ func TestSettings(t *testing.T) {
 	c.Fail(crow.Invalid, "blog_customize_theme", nil)
 	c.Call("blog_customize_theme", args{"css": ""})
 	equal(t, now(), defaults)
+}
+
+func TestSearchFindsAWordThatAChordSplits(t *testing.T) {
+	c := start(t)
+	c.Create("create_song", args{"title": "Ferry", "content": strings.Repeat("[G]Row the boat\n", 30) + "by the lan[D]terns"})
+	c.Want(c.Call("list_posts", args{"search": "lanterns"}), "Ferry")
+	c.Want(c.Call("deep_recall", args{"topic": "lanterns"}), "by the lanterns")
 }

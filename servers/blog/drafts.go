@@ -41,7 +41,7 @@ type Made struct {
 }
 
 func made(p posts.Post, act crow.Act) Made {
-	return Made{p.ID, p.Slug, p.ID != 0 && p.OriginDigest != digest(p), crow.FactIf(reach(p) > 0, audience(p)), act}
+	return Made{p.ID, p.Slug, p.ID != 0 && p.OriginDigest != digest(p), crow.FactIf(p.Reach() > 0, audience(p)), act}
 }
 
 // digest ignores white space, which the store and the editor tidy.
@@ -97,7 +97,7 @@ func (d Drafts) Overwrite(ctx context.Context, id crow.ID, draft Draft) (Made, e
 		}
 		p.Title, p.Content = draft.Title, draft.Content
 		p.OriginDigest = digest(*p)
-		return mayShow(ctx, *p)
+		return nil
 	})
 	return made(p, crow.Act{Change: change}), err
 }
@@ -115,7 +115,7 @@ func (d Drafts) SwapFiles(ctx context.Context, id crow.ID, oldNew ...string) (Ma
 		if untouched {
 			p.OriginDigest = digest(*p)
 		}
-		return mayShow(ctx, *p)
+		return nil
 	})
 	return made(p, crow.Act{Change: change}), err
 }

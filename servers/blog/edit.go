@@ -57,13 +57,13 @@ func (s server) previewEdit(ctx context.Context, in editInput) (string, error) {
 	case strings.TrimSpace(p.Content) == "":
 		return "", crow.Errorf(crow.Invalid, "content must not be empty")
 	}
-	if err := cmp.Or(mayShow(ctx, p), prose.MayCite(ctx, s.Env, p.Content)); err != nil {
+	if err := cmp.Or(was.MayBecome(ctx, p), prose.MayCite(ctx, s.Env, p.Content)); err != nil {
 		return "", err
 	}
 	switch more := newlyShown(was, p); {
-	case reach(p) > reach(was):
+	case p.Reach() > was.Reach():
 		return fmt.Sprintf("Post #%d, %q, is already published. After this edit:\n%s%s", p.ID, p.Title, audience(p), newlyShown(posts.Post{}, p)), nil
-	case reach(p) > 0 && more != "":
+	case p.Reach() > 0 && more != "":
 		return fmt.Sprintf("Post #%d, %q, is already published.\n%s%s", p.ID, p.Title, audience(p), more), nil
 	}
 	return "", nil
@@ -73,7 +73,7 @@ func (s server) edit(ctx context.Context, in editInput) (crow.Result, error) {
 	var was posts.Post
 	p, change, err := s.store.Edit(ctx, in.ID, "Edited", func(p *posts.Post) error {
 		was, *p = *p, in.applyTo(*p)
-		return mayShow(ctx, *p)
+		return nil
 	})
 	if err != nil {
 		return crow.Result{}, err
@@ -84,7 +84,7 @@ func (s server) edit(ctx context.Context, in editInput) (crow.Result, error) {
 	if p.Slug != was.Slug {
 		text += fmt.Sprintf(" Its slug is now %s, and the old one still leads to it.", p.Slug)
 	}
-	if reach(p)+reach(was) > 0 {
+	if p.Reach()+was.Reach() > 0 {
 		text += " " + audience(p)
 	}
 	return crow.Done(p.ID, "%s", text).WithChange(change), nil

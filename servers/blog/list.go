@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/blog/posts"
+	"github.com/crow-mcp/crow/servers/blog/songbook/chordpro"
 )
 
 type listInput struct {
@@ -28,8 +28,8 @@ func (s server) list(ctx context.Context, in listInput) (crow.Result, error) {
 func (s server) search(ctx context.Context, text string, q posts.Query) (page crow.Page[posts.Post], err error) {
 	if strings.TrimSpace(text) == "" {
 		return s.store.List(ctx, q)
-	} else if !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-		return page, crow.Errorf(crow.Invalid, "search has no word to look for")
+	} else if err := posts.CheckSearch(text); err != nil {
+		return page, err
 	}
 	hits, err := s.Search.Find(ctx, crow.Query{Table: posts.Table, Text: text, Filter: q.Filter(), Limit: q.Limit, Offset: q.Offset})
 	if err != nil {
@@ -50,6 +50,9 @@ func (s server) show(ctx context.Context, ids []crow.ID) ([]crow.Item, error) {
 	found, err := s.inOrder(ctx, ids, true)
 	return crow.Map(found, func(p posts.Post) crow.Item {
 		item := itemOf(p)
+		if p.IsSong() {
+			p.Content = chordpro.Lyrics(p.Content)
+		}
 		item.Body += "\n" + p.Content
 		return item
 	}), err

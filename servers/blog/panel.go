@@ -7,6 +7,7 @@ import (
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/blog/posts"
 	"github.com/crow-mcp/crow/servers/blog/prose"
+	"github.com/crow-mcp/crow/servers/blog/songbook"
 )
 
 const panelPath = "/dashboard/blog"
@@ -17,7 +18,7 @@ func (s server) panel() crow.Panel {
 	return crow.Panel{
 		ID: "blog", Title: "Blog",
 		Icon:  "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",
-		Links: map[string]string{posts.Kind: panelPath + "/{id}", posts.SettingKind: panelPath + "/settings"},
+		Links: map[string]string{posts.Kind: panelPath + "/{id}", posts.SettingKind: panelPath + "/settings", songbook.SetlistKind: panelPath + "/setlists/{id}"},
 		Funcs: map[string]any{"readers": readers},
 		Views: []crow.View{
 			{Pattern: "GET /", Serve: listPage},
@@ -27,6 +28,8 @@ func (s server) panel() crow.Panel {
 			{Pattern: "POST /{id}", Serve: save},
 			{Pattern: "POST /preview", Serve: s.livePreview},
 			{Pattern: "GET /media/{key}", Serve: s.media},
+			{Pattern: "GET /setlists", Serve: setlistsPage},
+			{Pattern: "GET /setlists/{id}", Serve: s.setlistPage},
 			{Pattern: "GET /settings", Serve: s.settingsPage},
 			{Pattern: "GET /editor.js", Serve: asset("editor.js", "")},
 			{Pattern: "GET /editor.css", Serve: asset("editor.css", prose.Stylesheet)},

@@ -91,7 +91,7 @@ func (s server) preview(v crow.Visit, p posts.Post) (template.HTML, error) {
 		return template.HTML(html.String()), err
 	}
 	_, body := p.Headers()
-	return prose.Render(v.Context(), s.Env, body, func(key string) string { return panelPath + "/media/" + url.PathEscape(key) })
+	return prose.Preview(v.Context(), s.Env, body, func(key string) string { return panelPath + "/media/" + url.PathEscape(key) })
 }
 
 var songTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(files, "pages/song.html")) })

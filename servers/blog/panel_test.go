@@ -22,6 +22,14 @@ func TestEditor(t *testing.T) {
 	c.Want(c.Page("/dashboard/blog?tag=none").Text, "No post fits")
 }
 
+func TestDeleteAndUndo(t *testing.T) {
+	c := start(t)
+	draft(c, args{"title": "Reeds"})
+	page := c.Page("/dashboard/blog/1").Submit("Delete", nil).Submit("Confirm", nil)
+	c.WantNo(page.Text, "Reeds")
+	c.Want(page.Submit("Undo", nil).Text, "Reeds")
+}
+
 func TestSettingsPage(t *testing.T) {
 	c := start(t)
 	page := c.Page("/dashboard/blog/settings").Submit("Save", args{"tagline": "Mud and birds", "theme_mode": "light", "theme_serif": false})
@@ -31,4 +39,22 @@ func TestSettingsPage(t *testing.T) {
 	page = page.Submit("Undo", nil)
 	equal(t, page.Value("css"), "a { color: teal }")
 	equal(t, page.Submit("Save", args{"tagline": ""}).Value("tagline"), "")
+}
+
+func TestThePreviewKeepsClearOfThePagesIDs(t *testing.T) {
+	c := start(t)
+	draft(c, args{"title": "Steps", "content": "## Publishing"})
+	c.Want(c.Page("/dashboard/blog/1").HTML, `<h2 id="post:publishing">`, `href="#post:publishing"`)
+}
+
+func TestSetlistPages(t *testing.T) {
+	c := start(t)
+	for _, title := range []string{"Ferry", "Meadow"} {
+		c.Create("create_song", args{"title": title, "content": "{key: G}\n[G]La"})
+	}
+	page := c.Page("/dashboard/blog").Click("Setlists").Submit("Create", args{"name": "Friday"})
+	page = page.Submit("Add song", args{"post_id": "1", "key_override": "A", "notes": "Slowly"}).Submit("Add song", args{"post_id": "2"})
+	page = page.Submit("Move up", nil).Submit("Save", args{"visibility": "public"})
+	c.Want(page.Text, "1. Meadow", "2. Ferry", "Key A", "Slowly", "Read on the site")
+	c.Want(c.Page("/dashboard/blog/setlists").Text, "Friday", "2 songs", "On the site")
 }

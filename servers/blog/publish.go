@@ -1,6 +1,7 @@
 package blog
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -24,7 +25,9 @@ func (s server) previewPublish(ctx context.Context, in crow.ByID) (string, error
 	if p.Status == posts.Published {
 		text += "\nIt is published already, so this only moves its date to today."
 	}
-	return text, prose.MayCite(ctx, s.Env, p.Content)
+	published := p
+	published.Status = posts.Published
+	return text, cmp.Or(p.MayBecome(ctx, published), prose.MayCite(ctx, s.Env, p.Content))
 }
 
 func (s server) publish(ctx context.Context, in crow.ByID) (crow.Result, error) {

@@ -41,9 +41,10 @@ func New(env *crow.Env) crow.Server {
 		Tools:    slices.Concat(s.postTools(), s.siteTools(), songbook.Tools(env)),
 		Routes:   site.Routes(env),
 		Panels:   []crow.Panel{s.panel()},
+		Jobs:     []crow.Job{songbook.Job(env)},
 		Undoable: slices.Concat(posts.Undoable(), songbook.Undoable()),
 		Collections: []crow.Collection{{
-			Table: posts.Table, Kind: posts.Kind, Text: []string{"title", "content"}, Labels: []string{"excerpt", "tags"},
+			Table: posts.Table, Kind: posts.Kind, Text: []string{"title", "song_words", "content"}, Labels: []string{"excerpt", "tags"},
 			Time: "created_at", Visible: visible, Show: s.show,
 		}},
 		Prompts: []crow.Prompt{{Name: "blog-guide", Summary: "How to write and publish with Crow.", Get: guide}},

@@ -57,7 +57,7 @@ func (s server) settings(ctx context.Context, in settingsInput) (crow.Result, er
 		if err := posts.MayShowFiles(ctx, key); err != nil {
 			return crow.Result{}, err
 		}
-		text += " Anyone can open the cover's file while the podcast has a public episode."
+		text += " Anyone who can reach the blog can now open the cover's file."
 	}
 	change, err := s.store.SetSettings(ctx, values)
 	return crow.Result{Text: text}.WithChange(change), err

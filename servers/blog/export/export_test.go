@@ -118,3 +118,14 @@ func TestFailureLeavesNothing(t *testing.T) {
 		t.Errorf("left %v, %v", left, err)
 	}
 }
+
+func TestFileOfADeletedProjectIsLeftOut(t *testing.T) {
+	c, _ := start(t)
+	project := c.Create("create_project", args{"name": "Survey"})
+	var file storage.File
+	c.Data("upload_file", args{"file_name": "plan.txt", "data_base64": "dGlkZXM=", "project_id": project}, &file)
+	publish(c, "Open", "public", "[a](storage:"+file.Key+")")
+	c.Want(c.Call("export_blog", nil), "and 1 file")
+	c.Call("undo", args{"kind": "project", "id": project})
+	c.Want(c.Call("export_blog", nil), "and 0 files", file.Key)
+}

@@ -49,8 +49,8 @@ func (s site) post(ctx context.Context, p posts.Post, settings posts.Settings) e
 	if pg.aliases, err = s.aliases(ctx, p, pg.address); err != nil {
 		return err
 	}
-	if key, _ := posts.StorageKey(strings.TrimSpace(p.CoverKey)); key != "" {
-		pg.cover = prose.MediaPath(key)
+	if p.CoverKey != "" {
+		pg.cover = prose.MediaPath(p.CoverKey)
 	}
 	var md string
 	pg.headers, md = markdown(p)

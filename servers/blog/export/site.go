@@ -63,12 +63,15 @@ func (s site) write(ctx context.Context, list []posts.Post) error {
 }
 
 func (s site) media(ctx context.Context, key string) error {
-	// What a public post shows is open to anyone, whoever asks for the export.
-	_, content, err := storage.FilesOf(s.Env).Open(crow.WithCaller(ctx, crow.Caller{}), key)
+	_, err := posts.ShownFile(ctx, s.Env, key)
 	if crow.KindOf(err) == crow.NotFound {
 		s.report.Missing = append(s.report.Missing, key)
 		return nil
 	} else if err != nil {
+		return err
+	}
+	_, content, err := storage.FilesOf(s.Env).Open(crow.AsOwner(ctx), key)
+	if err != nil {
 		return err
 	}
 	s.report.Files++

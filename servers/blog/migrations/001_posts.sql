@@ -17,6 +17,7 @@ CREATE TABLE blog_posts (
     tag_keys        TEXT NOT NULL, -- JSON list: the tags, case-folded
     slugs           TEXT NOT NULL, -- JSON list: every slug that the post has had; an undo leaves it alone
     file_keys       TEXT NOT NULL, -- JSON list: the stored files that the post shows
+    song_words      TEXT NOT NULL, -- for search: a song's artist, and its lyrics without chords
     content         TEXT NOT NULL  -- last, so that a list never reads it
 ) STRICT;
 

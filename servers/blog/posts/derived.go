@@ -1,7 +1,6 @@
 package posts
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -38,38 +37,32 @@ func (p Post) cover() string {
 // DefaultExcerpt returns the excerpt that the post has unless one is written for it.
 func (p Post) DefaultExcerpt() string {
 	if p.IsSong() {
-		return prose.Excerpt(lyrics(p.Content))
+		return prose.Excerpt(oneLine(chordpro.Lyrics(p.Content)))
 	}
 	_, body := p.Headers()
 	return prose.Excerpt(body)
 }
 
-// lyrics returns the words of a chart, on one line.
-func lyrics(chart string) string {
-	var text strings.Builder
-	for _, section := range chordpro.Parse(chart).Sections {
-		for _, line := range section.Lines {
-			for _, segment := range slices.Concat(line.Words...) {
-				text.WriteString(segment.Lyric)
-			}
-			text.WriteByte(' ')
-		}
+// songWords returns, for the search index, a song's artist and its lyrics with
+// no chord to split a word. Any other post has none.
+func (p Post) songWords() string {
+	if !p.IsSong() {
+		return ""
 	}
-	return oneLine(text.String())
+	return p.Author + "\n" + chordpro.Lyrics(p.Content)
+}
+
+// Cited returns the project sources whose references the post's readers see.
+func (p Post) Cited() []crow.ID {
+	if p.IsSong() {
+		return nil
+	}
+	_, body := p.Headers()
+	return prose.Cited(body)
 }
 
 // OwnExcerpt reports whether the post's excerpt was written for it.
 func (p Post) OwnExcerpt() bool { return p.Excerpt != p.DefaultExcerpt() }
-
-// MayShowFiles returns a [crow.Denied] error if there are keys and the caller
-// may not download stored files. The site would hand them to that caller.
-func MayShowFiles(ctx context.Context, keys ...string) error {
-	const download = "storage/get_file_url"
-	if len(keys) > 0 && !crow.CallerOf(ctx).Granted(download) {
-		return crow.Errorf(crow.Denied, "to show the stored file %.60q takes %s, which this caller may not use", keys[0], download)
-	}
-	return nil
-}
 
 // FilesBeyond returns the post's [Post.FileKeys] that an earlier version lacks.
 func (p Post) FilesBeyond(was Post) []string {

@@ -3,6 +3,8 @@ package posts
 import (
 	"slices"
 	"strings"
+
+	"github.com/crow-mcp/crow/servers/blog/songbook/chordpro"
 )
 
 // Headers are the lines such as "**Audio:** storage:talk.mp3" with which a
@@ -12,44 +14,28 @@ type Headers map[string]string
 // Get returns the value of a header, named in any case, or "".
 func (h Headers) Get(name string) string { return h[strings.ToLower(name)] }
 
-var headerNames = []string{
-	"key", "artist", "album", "tempo", "time", "capo", "tuning",
-	"audio", "duration", "episode", "season", "artwork",
-}
-
 // SplitHeaders parts the header lines at the start of content, which may have
 // blank lines between them, from the text that follows. Only the names that
 // songs and episodes use count, and the first line of a name holds.
 func SplitHeaders(content string) (headers Headers, body string) {
 	headers, body = Headers{}, content
+	known := append(chordpro.HeaderNames(), "duration", "episode", "season", "artwork")
 	read := 0
 	for line := range strings.Lines(content) {
 		read += len(line)
 		if strings.TrimSpace(line) == "" {
 			continue
 		}
-		name, value, ok := HeaderLine(line)
-		if !ok {
+		name, value := chordpro.CutHeader(strings.TrimSpace(line))
+		if !slices.Contains(known, name) {
 			break
 		}
 		if headers[name] == "" {
-			headers[name] = value
+			headers[name] = strings.TrimSpace(value)
 		}
 		body = strings.TrimLeft(content[read:], "\r\n")
 	}
 	return headers, body
-}
-
-// HeaderLine reads one header line, and gives its name in lower case. The
-// colon may stand inside or after the asterisks.
-func HeaderLine(line string) (name, value string, ok bool) {
-	rest, bold := strings.CutPrefix(strings.TrimSpace(line), "**")
-	name, value, closed := strings.Cut(rest, "**")
-	name, colon := strings.CutSuffix(strings.ToLower(name), ":")
-	if !colon {
-		value, colon = strings.CutPrefix(value, ":")
-	}
-	return name, strings.TrimSpace(value), bold && closed && colon && slices.Contains(headerNames, name)
 }
 
 // Headers returns the header lines of a song or an episode, and its text

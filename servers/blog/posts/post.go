@@ -90,9 +90,9 @@ func (p Post) Path() string {
 func Undoable() []crow.Undoable {
 	return []crow.Undoable{
 		{
-			Table: Table, Kind: Kind, Text: "title", Stamp: "updated_at",
-			Quiet: []string{"slugs"}, Derived: []string{"tag_keys", "file_keys", "origin_digest"},
+			Table: Table, Kind: Kind, Text: "title", Stamp: "updated_at", Allow: allowPast,
+			Quiet: []string{"slugs"}, Derived: []string{"tag_keys", "file_keys", "song_words", "origin_digest"},
 		},
-		{Table: SettingsTable, Kind: SettingKind, Text: "name", Stamp: "updated_at"},
+		{Table: SettingsTable, Kind: SettingKind, Text: "name", Stamp: "updated_at", Allow: allowPast},
 	}
 }

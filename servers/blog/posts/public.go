@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/projects"
+	"github.com/crow-mcp/crow/servers/storage"
 )
 
 // Public reads the posts that anyone may read: those that are published and
@@ -16,11 +18,24 @@ func PublicOf(env *crow.Env) Public {
 }
 
 // ShowsFile reports whether a public post has the stored file among its
-// [Post.FileKeys], or it is the cover of a podcast that has a public episode.
+// [Post.FileKeys], or it is the podcast's cover.
 func (p Public) ShowsFile(ctx context.Context, key string) (bool, error) {
 	return crow.One[bool](ctx, p.db, `SELECT EXISTS (SELECT 1 FROM blog_files CROSS JOIN blog_public_posts ON id = post_id WHERE key = ?1)
-		OR EXISTS (SELECT 1 FROM blog_settings CROSS JOIN blog_tags CROSS JOIN blog_public_posts p ON p.id = post_id
-			WHERE name = 'podcast_cover_url' AND value ->> '$' = 'storage:' || ?1 AND tag = ?2)`, key, PodcastTag)
+		OR EXISTS (SELECT 1 FROM blog_settings WHERE name = 'podcast_cover_url' AND value ->> '$' = 'storage:' || ?1)`, key)
+}
+
+// ShownFile returns a stored file that the blog shows, whoever asks. The error
+// is [crow.NotFound] also if its project is deleted or keeps it from the owner.
+func ShownFile(ctx context.Context, env *crow.Env, key string) (storage.File, error) {
+	ctx = crow.AsOwner(ctx)
+	file, err := storage.FilesOf(env).Stat(ctx, key)
+	if err == nil && file.ProjectID != 0 {
+		err = projects.FilesOf(env).MayList(ctx, file.ProjectID)
+	}
+	if crow.KindOf(err) == crow.Denied {
+		err = crow.Errorf(crow.NotFound, "there is no file %.60q", key)
+	}
+	return file, err
 }
 
 // Version returns a number that changes whenever a post, setlist or setting

@@ -3,6 +3,7 @@ package posts
 import (
 	"context"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -35,6 +36,14 @@ func (q Query) Filter() crow.Filter {
 		filter = filter.And("id IN (SELECT value FROM json_each(?))", crow.JSONList(q.IDs))
 	}
 	return filter.AndIf("id NOT IN "+tagged, tagKey(q.WithoutTag))
+}
+
+// CheckSearch returns a [crow.Invalid] error for a search text that has no word.
+func CheckSearch(text string) error {
+	if !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		return crow.Errorf(crow.Invalid, "search has no word to look for")
+	}
+	return nil
 }
 
 func tagKey(tag string) string { return strings.Join(crow.Tags(tag).Keys(), ",") }

@@ -25,7 +25,7 @@ func StoreOf(env *crow.Env) Store {
 // settings, and the post is private. A slug that is taken gets a number.
 //
 // If p has an Origin that a post has already, the error is [crow.Conflict].
-// Here and in [Store.Edit], a file that is new to the post must pass [MayShowFiles].
+// Its files must pass [MayShowFiles].
 func (s Store) Create(ctx context.Context, p Post) (Post, error) {
 	settings, err := s.Settings(ctx)
 	if err != nil {
@@ -58,6 +58,9 @@ func (s Store) Create(ctx context.Context, p Post) (Post, error) {
 // the post as stored. An emptied slug or excerpt is made anew, and the earlier
 // slug still leads to the post. The verb, such as "Published", is for the
 // journal. If nothing differs, nothing is written and the change is zero.
+//
+// A post that others can then read must pass [MayPublish], and the files that
+// are new to it or to some of its readers [MayShowFiles].
 func (s Store) Edit(ctx context.Context, id crow.ID, verb string, change func(p *Post) error) (p Post, changeID crow.ID, err error) {
 	changeID, err = s.env.Journal.Change(ctx, fmt.Sprintf("%s post #%d", verb, id), func(tx crow.Edit) error {
 		was, err := s.get(ctx, tx, id)
@@ -76,7 +79,7 @@ func (s Store) Edit(ctx context.Context, id crow.ID, verb string, change func(p 
 		if p == was {
 			return nil
 		}
-		if err := MayShowFiles(ctx, p.FilesBeyond(was)...); err != nil {
+		if err := was.MayBecome(ctx, p); err != nil {
 			return err
 		}
 		p.UpdatedAt = max(s.env.Stamp(), was.UpdatedAt+1)
@@ -114,14 +117,14 @@ func byOrigin(ctx context.Context, q crow.Querier, origin string) (Post, error) 
 // written names the columns of [Post.values].
 const (
 	written = "slug, title, content, excerpt, author, tags, cover_image_key, status, visibility, " +
-		"published_at, updated_at, origin, origin_digest, tag_keys, file_keys"
-	placeholders = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+		"published_at, updated_at, origin, origin_digest, tag_keys, file_keys, song_words"
+	placeholders = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 )
 
 func (p Post) values(fileKeys []string) []any {
 	return []any{
 		p.Slug, p.Title, p.Content, p.Excerpt, p.Author, string(p.Tags), p.CoverKey, p.Status, p.Visibility,
-		p.PublishedAt, p.UpdatedAt, p.Origin, p.OriginDigest, crow.JSONList(p.Tags.Keys()), crow.JSONList(fileKeys),
+		p.PublishedAt, p.UpdatedAt, p.Origin, p.OriginDigest, crow.JSONList(p.Tags.Keys()), crow.JSONList(fileKeys), p.songWords(),
 	}
 }
 

@@ -25,6 +25,20 @@ const mediaRoot = "/blog/media/"
 // on another host becomes a link. A text too tangled to read in bounded time
 // is a [crow.Invalid] error.
 func Render(ctx context.Context, env *crow.Env, md string, media func(key string) string) (template.HTML, error) {
+	if media == nil {
+		media = MediaPath
+	}
+	return render(ctx, env, md, policy(media))
+}
+
+// Preview is [Render] for a page that has ids of its own, which no id in the post will equal.
+func Preview(ctx context.Context, env *crow.Env, md string, media func(key string) string) (template.HTML, error) {
+	p := policy(media)
+	p.IDPrefix = "post:"
+	return render(ctx, env, md, p)
+}
+
+func render(ctx context.Context, env *crow.Env, md string, p safehtml.Policy) (template.HTML, error) {
 	doc, err := parse(md)
 	if err != nil {
 		return "", err
@@ -33,11 +47,17 @@ func Render(ctx context.Context, env *crow.Env, md string, media func(key string
 	if err != nil {
 		return "", err
 	}
-	if media == nil {
-		media = MediaPath
-	}
-	body, err := doc.html(policy(media))
-	return template.HTML(body + policy(media).Clean(referencesHTML(references))), err //nolint:gosec // both parts are cleaned
+	body, err := doc.html(p)
+	return template.HTML(accessible(body) + p.Clean(referencesHTML(references))), err //nolint:gosec // both parts are cleaned
+}
+
+// accessible lets a keyboard reach what scrolls sideways, and names the boxes of
+// tasks. In cleaned HTML, a "<" can only start a tag.
+func accessible(body string) string {
+	return strings.NewReplacer(
+		"<pre", `<pre tabindex="0"`, "<table", `<table tabindex="0"`, "<input", `<input aria-label="Done"`,
+		`<math display="block"`, `<math display="block" tabindex="0"`,
+	).Replace(body)
 }
 
 // MediaPath returns the path of a stored file on the public site.

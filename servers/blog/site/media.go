@@ -8,7 +8,6 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/blog/posts"
-	"github.com/crow-mcp/crow/servers/projects"
 	"github.com/crow-mcp/crow/servers/storage"
 	"github.com/crow-mcp/crow/servers/storage/backgrounds"
 )
@@ -37,15 +36,7 @@ func (s *site) publicFile(ctx context.Context, key string) (storage.File, error)
 	if shown, err := s.shows(ctx, key); err != nil || !shown {
 		return storage.File{}, cmp.Or(err, errNoPage)
 	}
-	ctx = crow.AsOwner(ctx)
-	file, err := storage.FilesOf(s.Env).Stat(ctx, key)
-	if err == nil && file.ProjectID != 0 {
-		err = projects.FilesOf(s.Env).MayList(ctx, file.ProjectID)
-	}
-	if crow.KindOf(err) == crow.Denied {
-		err = errNoPage
-	}
-	return file, err
+	return posts.ShownFile(ctx, s.Env, key)
 }
 
 // shows reports whether a key is that of a public post's file, the podcast's cover or the backdrop.
@@ -53,13 +44,8 @@ func (s *site) shows(ctx context.Context, key string) (bool, error) {
 	if shown, err := s.posts.ShowsFile(ctx, key); err != nil || shown {
 		return shown, err
 	}
-	settings, err := s.posts.Settings(ctx)
-	if err != nil {
-		return false, err
-	}
-	cover, stored := posts.StorageKey(settings.PodcastCoverURL)
 	backdrop, err := backgrounds.Current(ctx, s.Env)
-	return key != "" && (stored && key == cover || key == backdrop), err
+	return key != "" && key == backdrop, err
 }
 
 // A link is the address in a header line or setting, such as that of a recording.

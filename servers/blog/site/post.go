@@ -37,25 +37,14 @@ func (v visit) post() (*document, error) {
 	} else if minutes := len(strings.Fields(text)) / wordsAMinute; minutes > 1 {
 		a.Facts = []string{fmt.Sprint(minutes, " minute read")}
 	}
-	body, err := prose.Render(v.ctx, v.Env, text, nil)
-	if err != nil {
+	if a.Body, err = prose.Render(v.ctx, v.Env, text, nil); err != nil {
 		return nil, err
 	}
-	a.Body = accessible(body)
 	doc, err := v.html("post", v.card(p).page(a))
 	if err == nil {
-		doc.brief = len(prose.Cited(text)) > 0
+		doc.brief = len(p.Cited()) > 0
 	}
 	return doc, err
-}
-
-// accessible lets a keyboard reach what scrolls sideways, and names the boxes of
-// tasks. In cleaned HTML, a "<" can only start a tag.
-func accessible(body template.HTML) template.HTML {
-	return template.HTML(strings.NewReplacer(
-		"<pre", `<pre tabindex="0"`, "<table", `<table tabindex="0"`, "<input", `<input aria-label="Done"`,
-		`<math display="block"`, `<math display="block" tabindex="0"`,
-	).Replace(string(body)))
 }
 
 func labelled(label, value string) string { return crow.FactIf(value != "", label+" "+value) }

@@ -20,6 +20,9 @@ type createSetlistInput struct {
 
 func (b book) createSetlist(ctx context.Context, in createSetlistInput) (crow.Result, error) {
 	s := Setlist{Visibility: cmp.Or(in.Visibility, posts.Private)}
+	if err := s.mayWrite(ctx); err != nil {
+		return crow.Result{}, err
+	}
 	var added []crow.ID
 	var audience string
 	err := b.DB.Write(ctx, func(tx crow.Tx) (err error) {
@@ -45,6 +48,14 @@ func (b book) createSetlist(ctx context.Context, in createSetlistInput) (crow.Re
 	return result, err
 }
 
+// mayWrite keeps a caller who may not publish to the setlists that are off the site.
+func (s Setlist) mayWrite(ctx context.Context) error {
+	if s.Visibility != posts.Everyone {
+		return nil
+	}
+	return posts.MayPublish(ctx, "a public setlist")
+}
+
 // edit runs f on a setlist as one change, which makes it the last updated.
 func (b book) edit(ctx context.Context, id crow.ID, summary string, f func(tx crow.Tx, s *Setlist) error) (crow.ID, error) {
 	return b.Journal.Change(ctx, summary, func(tx crow.Edit) error {
@@ -53,6 +64,9 @@ func (b book) edit(ctx context.Context, id crow.ID, summary string, f func(tx cr
 			return err
 		}
 		if err := f(tx, &s); err != nil {
+			return err
+		}
+		if err := s.mayWrite(ctx); err != nil {
 			return err
 		}
 		_, err = tx.Exec(ctx, "UPDATE blog_setlists SET name = ?, description = ?, visibility = ?, updated_at = ? WHERE id = ?",

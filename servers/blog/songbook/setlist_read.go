@@ -15,18 +15,19 @@ type listSetlistsInput struct {
 
 const countSongs = "SELECT count(*) FROM blog_setlist_songs JOIN blog_posts ON blog_posts.id = post_id"
 
-type setlistRow struct {
+// A Summary is a setlist as it is listed, with the number of its songs instead of them.
+type Summary struct {
 	Setlist
 	SongCount int `json:"song_count"`
 }
 
 func (b book) listSetlists(ctx context.Context, in listSetlistsInput) (crow.Result, error) {
-	page, err := crow.ReadPage[setlistRow](ctx, b.DB, crow.Listing{
+	page, err := crow.ReadPage[Summary](ctx, b.DB, crow.Listing{
 		Table:   "blog_setlists",
 		Columns: setlistColumns + ", (" + countSongs + " WHERE setlist_id = blog_setlists.id) AS song_count",
 		Order:   "updated_at DESC, id DESC", Limit: in.Limit, Offset: in.Offset,
 	})
-	return page.Result(crow.Count(page.Total, "setlist", "setlists"), func(s setlistRow) crow.Item { return s.item(s.SongCount) }), err
+	return page.Result(crow.Count(page.Total, "setlist", "setlists"), func(s Summary) crow.Item { return s.item(s.SongCount) }), err
 }
 
 func (s Setlist) item(songs int) crow.Item {

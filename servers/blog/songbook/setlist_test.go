@@ -152,3 +152,18 @@ func TestASongAndItsSetlistReturnInAnyOrder(t *testing.T) {
 	}
 	wantOrder(t, c, 1, 2, 3)
 }
+
+func TestNotesGoWithASongThatIsGoneForGood(t *testing.T) {
+	c := withSetlist(t)
+	c.Call("add_to_setlist", args{"setlist_id": 1, "post_id": 4, "notes": "For the landlord"})
+	must(posts.StoreOf(c.Env).Delete(c.Context(), 2))
+	must(0, c.Env.Journal.Erase(c.Context(), crow.Ref{Kind: posts.Kind, ID: 4}))
+	must(0, songbook.Job(c.Env).Run(c.Context()))
+	const traces = `SELECT (SELECT count(*) FROM blog_setlist_songs WHERE notes != '') +
+		(SELECT count(*) FROM crow_versions WHERE concat(before, after) LIKE '%landlord%')`
+	if left := must(crow.One[int](c.Context(), c.Env.DB, traces)); left != 0 {
+		t.Errorf("%d rows still hold the notes", left)
+	}
+	must(c.Env.Journal.Revert(c.Context(), crow.Ref{Kind: posts.Kind, ID: 2}))
+	wantOrder(t, c, 1, 2, 3)
+}

@@ -18,7 +18,8 @@ func (b book) transposeSong(ctx context.Context, in transposeInput) (crow.Result
 	if err != nil {
 		return crow.Result{}, err
 	}
-	if _, err := parseKey("target_key", in.TargetKey); err != nil {
+	target, err := parseKey("target_key", in.TargetKey)
+	if err != nil {
 		return crow.Result{}, err
 	}
 	if !chordpro.Is(p.Content) {
@@ -29,7 +30,8 @@ func (b book) transposeSong(ctx context.Context, in transposeInput) (crow.Result
 		return crow.Result{}, crow.Errorf(crow.Invalid, "post #%d cannot be transposed: %w", p.ID, err)
 	}
 	from, to := chordpro.ReadMeta(p.Content).Key, chordpro.ReadMeta(moved).Key
-	result := crow.Textf("Transposed from %.20q to %.20q. The stored song is unchanged.", from, to)
+	result := crow.Textf("Transposed from %.20q to %.20q.%s The stored song is unchanged.", from, to,
+		crow.FactIf(!chordpro.SameKey(to, target), " That is not "+target+", because a minor song stays minor and a major one major."))
 	result.Items, result.Whole = []crow.Item{{ID: p.ID, Facts: []string{p.Title}, Body: moved}}, true
 	return result.WithData(map[string]any{"id": p.ID, "key": to, "original_key": from, "content": moved}), nil
 }

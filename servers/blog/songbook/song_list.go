@@ -3,9 +3,7 @@ package songbook
 import (
 	"context"
 	"database/sql"
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/blog/posts"
@@ -27,7 +25,7 @@ type song struct {
 
 func (b book) listSongs(ctx context.Context, in listSongsInput) (result crow.Result, err error) {
 	query := posts.Query{Tag: posts.SongTag, WithContent: true, Limit: in.Limit, Offset: in.Offset}
-	if query.IDs, err = b.matching(ctx, in.Search, strings.TrimSpace(in.Key)); err != nil {
+	if query.IDs, err = b.matching(ctx, strings.TrimSpace(in.Search), strings.TrimSpace(in.Key)); err != nil {
 		return result, err
 	}
 	found, err := b.posts.List(ctx, query)
@@ -44,40 +42,34 @@ func (b book) listSongs(ctx context.Context, in listSongsInput) (result crow.Res
 }
 
 // matching returns the songs that fit a search and a key, or nil if neither is
-// given. It reads the charts: a key can be written in many ways, and the index
-// does not know a word that has a chord in its middle.
-func (b book) matching(ctx context.Context, search, key string) ([]crow.ID, error) {
-	if search == "" && key == "" {
-		return nil, nil
-	}
+// given. For a key it reads the charts, since one can be written in many ways.
+func (b book) matching(ctx context.Context, search, key string) (ids []crow.ID, err error) {
 	if _, err := parseKey("key", key); err != nil {
 		return nil, err
 	}
-	songs := posts.Query{Tag: posts.SongTag}.Filter()
-	wanted := words(search)
-	var indexed []crow.ID
+	songs := posts.Query{Tag: posts.SongTag}
 	if search != "" {
-		if len(wanted) == 0 {
-			return nil, crow.Errorf(crow.Invalid, "search: %.60q has no word to search for", search)
+		if err := posts.CheckSearch(search); err != nil {
+			return nil, err
 		}
-		hits, err := b.Search.Find(ctx, crow.Query{Table: posts.Table, Text: search, Filter: songs, KeywordsOnly: true, Limit: mostHits})
+		hits, err := b.Search.Find(ctx, crow.Query{Table: posts.Table, Text: search, Filter: songs.Filter(), KeywordsOnly: true, Limit: mostHits})
 		if err != nil {
 			return nil, err
 		}
-		indexed = slices.Sorted(slices.Values(hits.IDs))
+		songs.IDs = append([]crow.ID{}, hits.IDs...)
 	}
-	ids := []crow.ID{}
-	err := b.DB.Query(ctx, "SELECT id, author, content FROM blog_posts WHERE "+songs.SQL(), songs.Args(), func(row *sql.Rows) error {
+	if key == "" {
+		return songs.IDs, nil
+	}
+	ids, filter := []crow.ID{}, songs.Filter()
+	err = b.DB.Query(ctx, "SELECT id, content FROM blog_posts WHERE "+filter.SQL(), filter.Args(), func(row *sql.Rows) error {
 		var id crow.ID
-		var author, chart string
-		if err := row.Scan(&id, &author, &chart); err != nil {
-			return err
-		}
-		_, hit := slices.BinarySearch(indexed, id)
-		if (key == "" || inKey(chart, key)) && (search == "" || hit || hasWords(author+"\n"+chordpro.Lyrics(chart), wanted)) {
+		var chart string
+		err := row.Scan(&id, &chart)
+		if err == nil && inKey(chart, key) {
 			ids = append(ids, id)
 		}
-		return nil
+		return err
 	})
 	return ids, err
 }
@@ -89,16 +81,4 @@ const mostHits = 10_000
 func inKey(chart, key string) bool {
 	own := chordpro.ReadMeta(chart).Key
 	return strings.EqualFold(own, key) || chordpro.SameKey(own, strings.ToLower(key))
-}
-
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
-}
-
-func hasWords(text string, wanted []string) bool {
-	if !strings.Contains(strings.ToLower(text), wanted[0]) {
-		return false
-	}
-	have := words(text)
-	return !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(have, word) })
 }

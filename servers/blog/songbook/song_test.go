@@ -20,7 +20,7 @@ func start(t testing.TB) *crowtest.Crow {
 		return crow.Server{
 			Name: "blog", Summary: "Songs.", Files: os.DirFS(".."), Tools: songbook.Tools(env),
 			Undoable:    append(posts.Undoable(), songbook.Undoable()...),
-			Collections: []crow.Collection{{Table: posts.Table, Text: []string{"title", "content"}}},
+			Collections: []crow.Collection{{Table: posts.Table, Text: []string{"title", "song_words", "content"}}},
 		}
 	})
 }
@@ -64,6 +64,9 @@ func TestTransposeSong(t *testing.T) {
 	if got := must(posts.StoreOf(c.Env).Get(c.Context(), id)).Content; got != chart {
 		t.Errorf("stored %q", got)
 	}
+	minor := addSong(c, "Dusk", "{key: Am}\n[Am]Low")
+	c.Want(c.Call("transpose_song", args{"id": minor, "target_key": "C"}), `to "Cm"`, "not C, because a minor song stays minor")
+	c.WantNo(c.Call("transpose_song", args{"id": minor, "target_key": "c minor"}), "because")
 	c.Want(c.Fail(crow.Invalid, "transpose_song", args{"id": id, "target_key": "banana"}), "target_key")
 	c.Want(c.Fail(crow.Invalid, "transpose_song", args{"id": addSong(c, "Keyless", "[C][G]"), "target_key": "D"}), "names no key")
 	prose := must(posts.StoreOf(c.Env).Create(c.Context(), posts.Post{Title: "Prose", Content: "Words."}))

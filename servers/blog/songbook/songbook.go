@@ -1,8 +1,8 @@
 // Package songbook is the blog's songs and setlists. A song is a post with the
 // tag [posts.SongTag] whose text is ChordPro, and a setlist puts songs in order.
 //
-// The blog server declares [Tools] and [Undoable], and its public site reads
-// through [PublicSetlist].
+// The blog server declares [Tools], [Undoable] and [Job], and its public site
+// reads through [PublicSetlist].
 package songbook
 
 import (
@@ -15,6 +15,8 @@ import (
 
 // SetlistKind is the journal's word for a setlist.
 const SetlistKind = "setlist"
+
+const entryKind = "setlist_song"
 
 type book struct {
 	*crow.Env
@@ -59,7 +61,7 @@ func Tools(env *crow.Env) []crow.Tool {
 func Undoable() []crow.Undoable {
 	return []crow.Undoable{
 		{Table: "blog_setlists", Kind: SetlistKind, Text: "name", Stamp: "updated_at"},
-		{Table: "blog_setlist_songs", Kind: "setlist_song", Text: "notes", Stamp: "updated_at", Derived: []string{"precedence"}},
+		{Table: "blog_setlist_songs", Kind: entryKind, Text: "notes", Stamp: "updated_at", Derived: []string{"precedence"}},
 	}
 }
 

@@ -37,7 +37,8 @@ func (t token) trimmed() token {
 	return t
 }
 
-func headerNames() []string {
+// HeaderNames returns the names of a song's header lines.
+func HeaderNames() []string {
 	return []string{"key", "artist", "album", "tempo", "time", "capo", "tuning", "audio"}
 }
 
@@ -64,12 +65,25 @@ func directiveName(written string) string {
 	}
 }
 
-var (
-	headerPattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\*\*(\w+)(?::\*\*|\*\*:)`) })
-	directivePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{[\s\pZ]*([A-Za-z][\w-]*)(?:[\s\pZ]*:|[\s\pZ]|\b)([^{}]*)\}`)
-	})
-)
+var directivePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\{[\s\pZ]*([A-Za-z][\w-]*)(?:[\s\pZ]*:|[\s\pZ]|\b)([^{}]*)\}`)
+})
+
+// CutHeader parts a line such as "**Key:** Am" into its name, in lower case, and
+// all that follows. The colon may stand inside or after the asterisks. For any
+// other line the name is "".
+func CutHeader(line string) (name, rest string) {
+	rest, bold := strings.CutPrefix(line, "**")
+	name, rest, closed := strings.Cut(rest, "**")
+	name, colon := strings.CutSuffix(name, ":")
+	if !colon {
+		rest, colon = strings.CutPrefix(rest, ":")
+	}
+	if !bold || !closed || !colon {
+		return "", line
+	}
+	return strings.ToLower(name), rest
+}
 
 // scan yields a chart's tokens in order. Both [Parse] and [Transpose] read
 // through it, so they agree on what is a chord.
@@ -111,8 +125,8 @@ func scanLine(tokens []token, whole token, inTab bool) []token {
 	case !strings.ContainsAny(line.value, "{*"):
 		return append(tokens, line)
 	}
-	if m := headerPattern().FindStringSubmatch(line.value); m != nil && slices.Contains(headerNames(), strings.ToLower(m[1])) {
-		return append(tokens, token{header, strings.ToLower(m[1]), line.value[len(m[0]):], line.at + len(m[0])}.trimmed())
+	if name, rest := CutHeader(line.value); slices.Contains(HeaderNames(), name) {
+		return append(tokens, token{header, name, rest, line.at + len(line.value) - len(rest)}.trimmed())
 	}
 	from := 0
 	textUpTo := func(end int) {

@@ -102,7 +102,7 @@ func ReadMeta(text string) Meta {
 			*field = cmp.Or(*field, t.value)
 		}
 	}
-	for _, name := range headerNames() {
+	for _, name := range HeaderNames() {
 		*meta.field(name) = cmp.Or(*meta.field(name), *headers.field(name))
 	}
 	return meta
