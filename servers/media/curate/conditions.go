@@ -71,9 +71,6 @@ func (c curator) check(ctx context.Context, query *Conditions) error {
 	if query == nil {
 		return nil
 	}
-	if slices.ContainsFunc(query.Topics, func(topic string) bool { return strings.TrimSpace(topic) == "" }) {
-		return crow.Errorf(crow.Invalid, "query.topics has a blank topic")
-	}
 	if strings.TrimSpace(query.Text) != "" && len(wordsOf(query.Text)) == 0 {
 		return crow.Errorf(crow.Invalid, "query.fts_query has no word to look for")
 	}

@@ -91,7 +91,7 @@ func TestSmartFolderHonoursEveryCondition(t *testing.T) {
 		d.wantIDs(d.Call(folders, args{"action": "view", "id": id}), c.want...)
 	}
 	for cause, query := range map[string]args{
-		"starred": {"starred": true}, "blank": {"topics": []string{" "}}, "no word": {"fts_query": "?"}, "no OR": {"fts_query": "rail OR ferry"},
+		"starred": {"starred": true}, "topics": {"topics": []string{" "}}, "no word": {"fts_query": "?"}, "no OR": {"fts_query": "rail OR ferry"},
 	} {
 		d.Want(d.Fail(crow.Invalid, folders, args{"action": "update", "id": id, "query": query}), cause)
 	}
