@@ -62,9 +62,9 @@ CREATE INDEX media_articles_by_age ON media_articles (published_at);
 CREATE INDEX media_articles_by_source ON media_articles (source_id, published_at, id, read, starred, saved, audio_url);
 CREATE INDEX media_articles_by_category ON media_articles (category_key, published_at, id, read, starred, saved, audio_url);
 CREATE INDEX media_articles_unread ON media_articles (published_at) WHERE read = 0;
-CREATE INDEX media_articles_starred ON media_articles (published_at) WHERE starred = 1;
-CREATE INDEX media_articles_saved ON media_articles (published_at) WHERE saved = 1;
-CREATE INDEX media_articles_episodes ON media_articles (published_at) WHERE audio_url != '';
+CREATE INDEX media_articles_starred ON media_articles (published_at, id, read) WHERE starred = 1;
+CREATE INDEX media_articles_saved ON media_articles (published_at, id, read) WHERE saved = 1;
+CREATE INDEX media_articles_episodes ON media_articles (published_at, id, read) WHERE audio_url != '';
 CREATE INDEX media_articles_orphans ON media_articles (former_feed) WHERE former_feed IS NOT NULL;
 CREATE INDEX media_articles_expendable ON media_articles (created_at) WHERE starred = 0 AND saved = 0;
 
