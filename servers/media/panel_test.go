@@ -116,8 +116,11 @@ func TestMediaPageBriefsAndQueues(t *testing.T) {
 	const frame = "\xff\xfb\x90\x00" // an MP3 frame of 417 bytes starts so
 	n.put("/v1/audio/speech", strings.Repeat(frame+strings.Repeat("\x00", 413), 40))
 	n.Setenv("CROW_SPEECH_URL", n.url+"/v1")
+	n.Setenv("CROW_SPEECH_MODEL", "narrator")
 	for _, page := range []*crowtest.Page{briefing, n.Page(mediaPage).Click("Ferry")} {
-		n.Want(page.Submit("Read it aloud", nil).HTML, `src="`+page.Path+`/audio"`)
+		spoken := page.Submit("Read it aloud", nil)
+		n.Want(spoken.Text, "The recording is ready.")
+		n.Want(spoken.HTML, `src="`+page.Path+`/audio"`)
 		n.Want(n.Page(page.Path+"/audio").HTML, frame)
 	}
 	for _, page := range []*crowtest.Page{briefing, n.Page(mediaPage).Click("Ferry"), n.Page(mediaPage).Click("Pilot")} {
