@@ -39,7 +39,8 @@ type world struct {
 	mu       sync.Mutex
 	now      time.Time
 	settings map[string]string
-	cookies  *cookiejar.Jar // of the owner's browser
+	cookies  *cookiejar.Jar  // of the owner's browser
+	started  map[string]bool // the jobs that [Crow.StartJob] has taken over
 }
 
 // Start is the time on a new instance's clock, which then stands still.
@@ -52,10 +53,13 @@ func New(t testing.TB, servers ...crow.Factory) *Crow {
 }
 
 // NewWith is [New] with settings, such as CROW_TIMEZONE, which is UTC by
-// default. The process's own environment is not read.
+// default. There is no embedding model and no Nostr relay. The process's
+// own environment is not read.
 func NewWith(t testing.TB, settings map[string]string, servers ...crow.Factory) *Crow {
 	t.Helper()
-	w := &world{now: Start, settings: map[string]string{"CROW_HOME": t.TempDir(), "CROW_TIMEZONE": "UTC", "CROW_MODEL": "off"}}
+	w := &world{now: Start, started: map[string]bool{}, settings: map[string]string{
+		"CROW_HOME": t.TempDir(), "CROW_TIMEZONE": "UTC", "CROW_MODEL": "off", "CROW_NOSTR_RELAYS": "none",
+	}}
 	maps.Copy(w.settings, settings)
 	w.cookies, _ = cookiejar.New(nil) // it has no way to fail
 	return (&Crow{t: t, servers: servers, world: w, caller: crow.Caller{Name: "test", Via: "cli"}}).Another()
@@ -107,14 +111,6 @@ func (c *Crow) SetTime(now time.Time) {
 
 // Advance moves the clock on.
 func (c *Crow) Advance(d time.Duration) { c.SetTime(c.world.clock().Add(d)) }
-
-// RunJobs runs each background job once.
-func (c *Crow) RunJobs() {
-	c.t.Helper()
-	for _, job := range c.App.Jobs() {
-		c.must(job.Run(c.t.Context()))
-	}
-}
 
 // Settle finishes what is otherwise done in the background: the writes queued
 // with [crow.DB.Later], and indexing.

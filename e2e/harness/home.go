@@ -64,11 +64,11 @@ type Home struct {
 }
 
 // NewHome returns a Home in which Crow has never run, with the given NAME=value
-// settings. The embedding model is off unless they say otherwise.
+// settings. Unless they say otherwise, there is no embedding model and no Nostr relay.
 func NewHome(t testing.TB, settings ...string) *Home {
 	user := t.TempDir()
 	dir := filepath.Join(user, "crow")
-	env := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + user, "CROW_HOME=" + dir, "CROW_MODEL=off", "TZ=UTC"}
+	env := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + user, "CROW_HOME=" + dir, "CROW_MODEL=off", "CROW_NOSTR_RELAYS=none", "TZ=UTC"}
 	return &Home{Dir: dir, Binary: binary, Env: append(env, settings...), t: t}
 }
 
