@@ -9,6 +9,7 @@ import (
 	"github.com/crow-mcp/crow/servers/media"
 	"github.com/crow-mcp/crow/servers/memory"
 	"github.com/crow-mcp/crow/servers/projects"
+	"github.com/crow-mcp/crow/servers/sharing"
 	"github.com/crow-mcp/crow/servers/storage"
 )
 
@@ -22,5 +23,6 @@ func All() []crow.Factory {
 		blog.New,
 		data.New,
 		media.New,
+		sharing.New,
 	}
 }
