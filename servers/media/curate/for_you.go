@@ -12,12 +12,12 @@ import (
 )
 
 // Articles are ranked a batch at a time, newest batch first. The first batch
-// also has the last week of the favourite sources, however busy the others are.
+// also has the last days of the favourite sources, however busy the others are.
 const (
-	batchSize        = 1000
+	batchSize        = 500
 	favouriteSources = 10
-	favouriteItems   = 200
-	favouritesFor    = 7 * 24 * time.Hour
+	favouriteItems   = 100
+	favouritesFor    = 3 * 24 * time.Hour
 )
 
 // A Ranked is an article with its score, from 0 to 1.
