@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -18,6 +19,9 @@ const (
 	maxNote  = 200
 	maxIntro = crow.Budget / 2 // of the text above a list
 )
+
+// hugeBody is a number of bytes that is far over the budget, in any script.
+const hugeBody = 8 * crow.Budget
 
 // fit writes a result as text within the budget. pages says whether the tool
 // takes an offset.
@@ -38,7 +42,12 @@ func fit(r crow.Result, pages bool, zone *time.Location) string {
 func fitList(r crow.Result, pages bool, zone *time.Location) string {
 	intro := clip(r.Text, maxIntro)
 	room := crow.Budget - reserve - size(intro)
-	items, body := r.Items, room
+	items, body := slices.Clone(r.Items), room
+	for i, item := range items { // so that the passes below do not each read a huge text
+		if len(item.Body) > hugeBody {
+			items[i].Body = words.Excerpt(item.Body, r.Focus, 2*crow.Budget)
+		}
+	}
 	for {
 		shown, cut := shorten(items, r.Focus, body)
 		list := crow.Stored(shown, zone)

@@ -90,3 +90,12 @@ func TestLongItems(t *testing.T) {
 	shown.Whole = true
 	c.Want(c.Call("show", nil), shown.Items[1].Body)
 }
+
+func TestHugeItemsAreCutAroundTheQuery(t *testing.T) {
+	filler := strings.Repeat("plain words ", 20_000)
+	shown := crow.Result{Focus: "heron", Items: []crow.Item{{ID: 1, Body: filler + "a heron waded " + filler}, {ID: 2, Body: filler + "the last heron"}}}
+	c := crowtest.New(t, kitchen(&shown))
+	list := c.Call("show", nil)
+	c.Want(list, "a heron waded", "the last heron", "Long items are cut")
+	c.WantNo(list, "……")
+}
