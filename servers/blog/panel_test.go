@@ -20,6 +20,7 @@ func TestEditor(t *testing.T) {
 	equal(t, read(c, args{"id": 1}).Content, "Changed by a client.")
 	c.Want(c.Page("/dashboard/blog?search=client").Text, "<b>Reeds")
 	c.Want(c.Page("/dashboard/blog?tag=none").Text, "No post fits")
+	c.Want(c.Page("/dashboard/blog/1").Submit("Unpublish", nil).Text, "It is a draft again.")
 }
 
 func TestDeleteAndUndo(t *testing.T) {

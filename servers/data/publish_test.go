@@ -72,3 +72,9 @@ func TestPublishing(t *testing.T) {
 		t.Errorf("%d files for three drawings", files.Total)
 	}
 }
+
+func TestTheStudysPageMakesADraft(t *testing.T) {
+	c := withBirds(crowtest.New(t, memory.New, projects.New, storage.New, blog.New, data.New))
+	c.Create("data_case_study_create", args{"project_id": 1, "title": "Spring", "sections": []args{chartOf(byKind)}})
+	c.Want(c.Page("/dashboard/data/studies/1").Submit("Make a blog draft", nil).Submit("Publish", nil).Text, "stored files", "figure-1-")
+}
