@@ -14,6 +14,10 @@ type Web interface {
 	// is an answer, not an error. The error is [Invalid] for a bad URL,
 	// [Denied] for an address that is not allowed, and otherwise [Unavailable].
 	Get(ctx context.Context, req WebRequest) (WebResponse, error)
+	// RoundTrip makes one request through the same guard of addresses, for a
+	// connection that stays open, such as a WebSocket. Size and time are the
+	// caller's to limit.
+	RoundTrip(req *http.Request) (*http.Response, error)
 }
 
 // A WebRequest asks for one URL.

@@ -66,6 +66,15 @@ func (c *Client) Get(ctx context.Context, in crow.WebRequest) (crow.WebResponse,
 	return res, nil
 }
 
+// RoundTrip implements [crow.Web].
+func (c *Client) RoundTrip(req *http.Request) (*http.Response, error) {
+	transport, err := c.transport()
+	if err != nil {
+		return nil, err
+	}
+	return transport.RoundTrip(req)
+}
+
 func (c *Client) request(ctx context.Context, in crow.WebRequest) (*http.Request, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSpace(in.URL), nil)
 	if err != nil || !fetchable(req.URL) {

@@ -14,6 +14,8 @@ import (
 // A webFunc stands in for services on the internet.
 type webFunc func(crow.WebRequest) string
 
+func (webFunc) RoundTrip(*http.Request) (*http.Response, error) { return nil, http.ErrNotSupported }
+
 func (f webFunc) Get(_ context.Context, req crow.WebRequest) (crow.WebResponse, error) {
 	return crow.WebResponse{URL: req.URL, Status: http.StatusOK, Body: []byte(f(req))}, nil
 }

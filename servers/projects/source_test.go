@@ -92,6 +92,7 @@ func TestQuotesAreChecked(t *testing.T) {
 
 // A web answers for the hosts that a test names, and counts the requests.
 type web struct {
+	http.RoundTripper
 	c        *crowtest.Crow
 	requests int
 }

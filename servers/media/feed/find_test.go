@@ -14,6 +14,8 @@ import (
 // A web holds the body at each address.
 type web map[string]string
 
+func (web) RoundTrip(*http.Request) (*http.Response, error) { return nil, http.ErrNotSupported }
+
 func (w web) Get(_ context.Context, req crow.WebRequest) (crow.WebResponse, error) {
 	body, ok := w[req.URL]
 	if !ok {
