@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/nest/qr"
 )
 
 // funcs returns the functions of docs/pages.md. They read v when they are called.
@@ -29,7 +30,7 @@ func (v *visit) funcs() template.FuncMap {
 		"path":       func() string { return v.r.URL.EscapedPath() },
 		"link":       v.Link,
 
-		"tabs": v.tabs, "pages": v.pager, "undo": v.undoButton, "bar": bar,
+		"tabs": v.tabs, "pages": v.pager, "undo": v.undoButton, "bar": bar, "qr": qr.SVG,
 		"empty": func(title, hint string) template.HTML { return part("empty", []string{title, hint}) },
 		"code":  func(text string, label ...string) template.HTML { return part("code", []string{text, last(label)}) },
 		"stat": func(label string, value any, note ...string) template.HTML {

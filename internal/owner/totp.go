@@ -3,15 +3,14 @@ package owner
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
-	"image/color"
+	"html/template"
 	"net/http"
 	"strings"
 
-	"github.com/boombuler/barcode/qr"
 	"github.com/pquerna/otp/hotp"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/nest/qr"
 )
 
 const (
@@ -60,10 +59,10 @@ func setTOTP(ctx context.Context, tx crow.Tx, key string, step int64) error {
 	return revoke(ctx, tx, recovery, halfway)
 }
 
-// An offer is a key that is not yet in force, with its QR code as an SVG path.
+// An offer is a key that is not yet in force, with its QR code.
 type offer struct {
-	Key, Path string
-	Size      int
+	Key  string
+	Code template.HTML
 }
 
 func (*Owner) totpPage(r *http.Request) (view, error) {
@@ -71,19 +70,8 @@ func (*Owner) totpPage(r *http.Request) (view, error) {
 	if len(key) != totpKeyLength {
 		key = (rand.Text() + rand.Text())[:totpKeyLength]
 	}
-	code, err := qr.Encode("otpauth://totp/Crow:owner?issuer=Crow&secret="+key, qr.M, qr.Auto)
-	if err != nil {
-		return view{}, err
-	}
-	const margin = 4
-	var path strings.Builder
-	size := code.Bounds().Dx()
-	for i := range size * size {
-		if x, y := i%size, i/size; color.GrayModel.Convert(code.At(x, y)) == (color.Gray{}) {
-			fmt.Fprintf(&path, "M%d %dh1v1h-1z", x+margin, y+margin)
-		}
-	}
-	return view{template: "totp", title: "Set up a second factor", Data: offer{key, path.String(), size + 2*margin}}, nil
+	code, err := qr.SVG("otpauth://totp/Crow:owner?issuer=Crow&secret="+key, "QR code of the key")
+	return view{template: "totp", title: "Set up a second factor", Data: offer{key, code}}, err
 }
 
 // enableTOTP also signs out every other browser, as none of them has shown the factor.
