@@ -47,9 +47,9 @@ func notify(ctx context.Context, tx crow.Tx, n notification) (crow.ID, error) {
 		return 0, err
 	}
 	return tx.Insert(ctx, `
-		INSERT INTO notifications (type, title, body, source, priority, action_url, metadata, schedule_id, expires_at, created_at)
-		VALUES (?, ?, nullif(?, ''), ?, ?, nullif(?, ''), nullif(?, ''), ?, ?, ?)`,
-		n.Type, n.Title, n.Body, n.Source, n.Priority, n.ActionURL, string(n.Metadata), n.ScheduleID, n.ExpiresAt, n.CreatedAt)
+		INSERT INTO notifications (type, title, body, source, priority, action_url, metadata, schedule_id, expires_at, created_at, uuid)
+		VALUES (?, ?, nullif(?, ''), ?, ?, nullif(?, ''), nullif(?, ''), ?, ?, ?, ?)`,
+		n.Type, n.Title, n.Body, n.Source, n.Priority, n.ActionURL, string(n.Metadata), n.ScheduleID, n.ExpiresAt, n.CreatedAt, crow.NewUUID())
 }
 
 // unexpired lets through the notifications that still exist for the owner.

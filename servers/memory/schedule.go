@@ -60,8 +60,8 @@ func (s server) createSchedule(ctx context.Context, in createScheduleInput) (cro
 		return crow.Result{}, err
 	}
 	sch.ID, err = crow.Insert(ctx, s.DB, `
-		INSERT INTO schedules (task, cron_expression, description, next_run, created_at, updated_at)
-		VALUES (?, ?, nullif(?, ''), ?, ?5, ?5)`, sch.Task, sch.Cron, sch.Description, sch.NextRun, sch.CreatedAt)
+		INSERT INTO schedules (task, cron_expression, description, next_run, created_at, updated_at, uuid)
+		VALUES (?, ?, nullif(?, ''), ?, ?5, ?5, ?)`, sch.Task, sch.Cron, sch.Description, sch.NextRun, sch.CreatedAt, crow.NewUUID())
 	return crow.Textf("Schedule created (id: %d); %s.", sch.ID, s.outlook(sch)).WithData(sch), err
 }
 

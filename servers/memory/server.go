@@ -32,6 +32,7 @@ func New(env *crow.Env) crow.Server {
 		Files:    files,
 		Tools:    slices.Concat(s.memoryTools(), s.contextTools(), s.scheduleTools(), s.notificationTools()),
 		Panels:   []crow.Panel{s.panel()},
+		Portable: Portables(env),
 		Collections: []crow.Collection{{
 			Table:      memoriesTable,
 			Kind:       memoryKind,

@@ -1,5 +1,6 @@
 CREATE TABLE schedules (
     id              INTEGER PRIMARY KEY AUTOINCREMENT,
+    uuid            TEXT NOT NULL,
     task            TEXT NOT NULL,
     cron_expression TEXT NOT NULL,
     description     TEXT,
@@ -14,6 +15,7 @@ CREATE INDEX schedules_due ON schedules (next_run);
 
 CREATE TABLE notifications (
     id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    uuid          TEXT NOT NULL,
     type          TEXT NOT NULL COLLATE NOCASE,
     title         TEXT NOT NULL,
     body          TEXT,
