@@ -1,0 +1,58 @@
+-- The machines that this one keeps in step with.
+CREATE TABLE replica_peers (
+    peer     TEXT PRIMARY KEY,
+    sent     INTEGER NOT NULL DEFAULT 0, -- the last seq that was posted to it
+    check_at INTEGER NOT NULL DEFAULT 0, -- when to compare summaries
+    heard_at INTEGER,
+    problem  TEXT NOT NULL DEFAULT ''
+) STRICT;
+
+-- The versions of each item. The text of the one that is shown is in its own table only.
+CREATE TABLE replica_items (
+    seq        INTEGER PRIMARY KEY AUTOINCREMENT, -- every change gives a new one
+    kind       TEXT NOT NULL,
+    key        TEXT NOT NULL,
+    state      TEXT NOT NULL,
+    hash       INTEGER NOT NULL,
+    source     TEXT NOT NULL, -- a peer that is known to have this state
+    row_id     INTEGER,
+    project_id INTEGER, -- the row's, which it gets back if it returns
+    UNIQUE (kind, key)
+) STRICT;
+
+-- The items whose rows have changed since replica_items was written. Triggers fill it while sync is on.
+CREATE TABLE replica_touched (
+    kind   TEXT NOT NULL,
+    key    TEXT NOT NULL,
+    erased INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (kind, key)
+) STRICT, WITHOUT ROWID;
+
+-- The versions that compete, or competed, with the one that is shown.
+CREATE TABLE replica_conflicts (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind        TEXT NOT NULL,
+    key         TEXT NOT NULL,
+    sum         TEXT NOT NULL,
+    value       TEXT NOT NULL, -- a JSON record; null for a deletion
+    found_at    INTEGER NOT NULL,
+    resolved_at INTEGER,
+    UNIQUE (kind, key, sum)
+) STRICT;
+
+-- Letters that wait to be merged.
+CREATE TABLE replica_inbox (
+    id   INTEGER PRIMARY KEY AUTOINCREMENT,
+    peer TEXT NOT NULL,
+    body BLOB NOT NULL
+) STRICT;
+
+-- Letters that their peer has not acknowledged.
+CREATE TABLE replica_letters (
+    id    TEXT PRIMARY KEY,
+    peer  TEXT NOT NULL,
+    items INTEGER NOT NULL
+) STRICT;
+
+-- Memories that another machine erased, and that are still in the trash here.
+CREATE TABLE replica_erasures (row_id INTEGER PRIMARY KEY) STRICT;

@@ -1,0 +1,51 @@
+package replica
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/crow-mcp/crow"
+)
+
+// watchErasures notes the memories whose past the journal drops within a change,
+// as only an erasure does, and drops their conflicts in the same transaction.
+// It outlasts unwatch, since conflicts do, and no store runs it.
+const watchErasures = `
+	CREATE TRIGGER IF NOT EXISTS replica_erasure AFTER DELETE ON crow_versions
+	WHEN old.kind = 'memory' AND old.after IS NULL AND EXISTS (SELECT 1 FROM crow_open_change)
+		AND NOT EXISTS (SELECT 1 FROM memories WHERE uuid = old.before ->> 'uuid')
+	BEGIN
+		INSERT INTO replica_touched VALUES ('memories', old.before ->> 'uuid', true) ON CONFLICT DO UPDATE SET erased = true;
+		DELETE FROM replica_conflicts WHERE kind = 'memories' AND key = old.before ->> 'uuid';
+	END`
+
+// watch has every change of a row noted in replica_touched, whichever process
+// makes it, and notes all that may have changed while nothing watched.
+func watch(ctx context.Context, tx crow.Tx) error {
+	script := []string{watchErasures, "INSERT OR IGNORE INTO replica_touched (kind, key) SELECT kind, key FROM replica_items"}
+	for _, t := range tables {
+		touch := func(row, from string) string {
+			return of(row, fmt.Sprintf("INSERT INTO replica_touched (kind, key) SELECT '%s', %s %s WHERE %s ON CONFLICT DO NOTHING", t.kind, t.key, from, t.scope))
+		}
+		script = append(script, touch("", "FROM "+t.kind), fmt.Sprintf(`
+			CREATE INDEX replica_%[1]s_keys ON %[1]s (%[2]s);
+			CREATE TRIGGER replica_%[1]s_insert AFTER INSERT ON %[1]s BEGIN %[4]s; END;
+			CREATE TRIGGER replica_%[1]s_update AFTER UPDATE OF project_id, %[3]s ON %[1]s BEGIN %[4]s; %[5]s; END;
+			CREATE TRIGGER replica_%[1]s_delete AFTER DELETE ON %[1]s BEGIN %[5]s; END`,
+			t.kind, of("", t.key), strings.Join(t.fields, ", "), touch("new.", ""), touch("old.", "")))
+	}
+	_, err := tx.Exec(ctx, strings.Join(script, ";\n"))
+	return err
+}
+
+// unwatch frees writes of the cost of watch.
+func unwatch(ctx context.Context, tx crow.Tx) error {
+	for _, t := range tables {
+		if _, err := tx.Exec(ctx, of("replica_"+t.kind, `
+			DROP INDEX IF EXISTS @_keys; DROP TRIGGER IF EXISTS @_insert; DROP TRIGGER IF EXISTS @_update; DROP TRIGGER IF EXISTS @_delete`)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
