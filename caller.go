@@ -11,8 +11,8 @@ type Caller struct {
 	// Name is the name of the caller's token or, over stdio, the name that the
 	// client gave itself.
 	Name string
-	// Via is the way in: "stdio", "http", "cli" or "nest". On a public [Route] it
-	// is "public", or "site" if the request came to the blog's own address.
+	// Via is the way in: "stdio", "http", "cli", "nest" or [ViaInstance]. On a public
+	// [Route] it is "public", or "site" if the request came to the blog's own address.
 	Via string
 	// Contact is the person on whose behalf the call is made. Zero is the owner.
 	Contact ID

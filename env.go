@@ -20,6 +20,8 @@ type Env struct {
 	Web Web
 	// Outside keeps the MCP servers and databases that the owner has approved.
 	Outside Outside
+	// Actions runs any server's action for a paired instance.
+	Actions Actions
 	// Briefings returns the [Server.Briefing] of each server that has one.
 	Briefings func(ctx context.Context) []Result
 	// GatewayURL returns the base address, with no final slash, of a gateway that

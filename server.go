@@ -55,6 +55,8 @@ type Server struct {
 	// Instructions, if set, returns text that every client is given as it
 	// connects, whichever server it connects to. It must not write.
 	Instructions func(ctx context.Context) (string, error)
+	// Instances, if set, serves the instance_id of crow_tools. At most one server has it.
+	Instances Instances
 }
 
 // A Prompt is a message that a person can pick from their client's menu.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/crow-mcp/crow"
@@ -90,6 +91,7 @@ func New(cfg *config.Config, db *database.DB, log *slog.Logger, now func() time.
 	}
 	a.Skills = skills.New(cfg.Home, a.Catalog)
 	a.Surfaces = surface.New(a.Catalog, surface.Options{Finder: a.Finder, Skills: a.Skills, Version: Version(), Getenv: env.Getenv, Home: cfg.Home, Log: log})
+	env.Actions = a.Surfaces.Actions()
 	a.Owner = owner.New(env)
 	a.Owner.Frame = func(w http.ResponseWriter, r *http.Request, p owner.Page) {
 		a.Nest.Frame(w, r, nest.Page{Status: p.Status, Title: p.Title, Body: p.Body, Bare: !p.SignedIn})
@@ -169,6 +171,11 @@ func (a *App) Jobs() (all []crow.Job) {
 // RunJobs runs the jobs whose leases it can get, until ctx ends.
 func (a *App) RunJobs(ctx context.Context) {
 	jobs.Run(ctx, a.leases(), a.Jobs(), a.Env.Log)
+}
+
+// RunJobsOf is [App.RunJobs] for the jobs of one server.
+func (a *App) RunJobsOf(ctx context.Context, server string) {
+	jobs.Run(ctx, a.leases(), slices.DeleteFunc(a.Jobs(), func(job crow.Job) bool { return !strings.HasPrefix(job.Name, server+".") }), a.Env.Log)
 }
 
 // leases returns the folder of the locks that the database's processes share.

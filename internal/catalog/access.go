@@ -13,6 +13,8 @@ import (
 // Permit returns a [crow.Denied] error unless the caller may use the action.
 func (a *Action) Permit(caller crow.Caller) error {
 	switch {
+	case caller.Via == crow.ViaInstance && a.Server != nil && (caller.ReadOnly && a.Effect != crow.Reads || !caller.Granted(a.Address())):
+		return crow.Errorf(crow.Denied, "%s is not exposed to you. Only the owner can change that, on that machine, with crow instance expose.", a.called())
 	case caller.ReadOnly && a.Effect != crow.Reads:
 		return crow.Errorf(crow.Denied, "This token is read-only, so it cannot use %s.", a.called())
 	case a.Server == nil: // a mode's own tool, which shows only the caller's view
@@ -22,6 +24,15 @@ func (a *Action) Permit(caller crow.Caller) error {
 		return crow.Errorf(crow.Denied, "%s is for the owner alone.", a.Server.Name)
 	case caller.Projects != nil && !a.InProjects && (a.Foreign == nil || !caller.Reaches(a.Server.Outside.Project)):
 		return crow.Errorf(crow.Denied, "This token is limited to some projects, and %s reaches beyond them.", a.called())
+	}
+	return nil
+}
+
+// permitInstances refuses instance_id to a caller with any limit, since the other
+// instance would not know of it. So a paired instance cannot pass a call on, either.
+func permitInstances(caller crow.Caller) error {
+	if caller.Limited() || caller.Contact != 0 {
+		return crow.Errorf(crow.Denied, "This token is limited, so it cannot use instance_id.")
 	}
 	return nil
 }

@@ -51,22 +51,27 @@ func (c *Catalog) Dispatch(ctx context.Context, category string, envelope []byte
 
 // Open returns the action and arguments that [Catalog.Dispatch] would call.
 func (c *Catalog) Open(ctx context.Context, category string, envelope []byte) (*Action, params.Args, error) {
-	beside, err := params.Parse(envelope, "the input")
+	name, args, err := Unwrap(envelope)
 	if err != nil {
 		return nil, nil, err
-	}
-	name, err := beside.TakeText("action")
-	if err != nil {
-		return nil, nil, err
-	} else if name == "" {
-		return nil, nil, crow.Errorf(crow.Invalid, `action is required, as in {"action": "NAME", "params": {...}}; crow_discover lists the actions`)
 	}
 	a, err := c.Find(ctx, category, name)
+	return a, args, err
+}
+
+// Unwrap splits a router call into the name of its action and the arguments.
+func Unwrap(envelope []byte) (name string, args params.Args, err error) {
+	beside, err := params.Parse(envelope, "the input")
 	if err != nil {
-		return nil, nil, err
+		return "", nil, err
+	}
+	if name, err = beside.TakeText("action"); err != nil {
+		return "", nil, err
+	} else if name == "" {
+		return "", nil, crow.Errorf(crow.Invalid, `action is required, as in {"action": "NAME", "params": {...}}; crow_discover lists the actions`)
 	}
 	under, err := params.Parse(beside.Take("params"), "params")
-	return a, append(under, beside...), err
+	return name, append(under, beside...), err
 }
 
 // CallWith is [Catalog.Call] for arguments that are already split.

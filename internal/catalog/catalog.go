@@ -70,6 +70,9 @@ func (c *Catalog) add(s *Server) error {
 	if s.Summary == "" {
 		return errors.New("it needs a summary")
 	}
+	if s.Instances != nil && c.Instances() != nil {
+		return errors.New("another server has Instances already")
+	}
 	for _, name := range append([]string{s.Name}, s.Aliases...) {
 		if !madeOf(name, "-", 32) {
 			return fmt.Errorf("the name %q must be 1 to 32 lower-case letters, digits and hyphens", name)

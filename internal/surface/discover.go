@@ -58,7 +58,7 @@ func (s *Set) discover(ctx context.Context, in discoverInput) (crow.Result, erro
 	case "":
 		text, err = s.overview(ctx)
 	case instances:
-		text = "No instances are paired."
+		text, err = s.listInstances(ctx)
 	default:
 		text, err = s.list(ctx, in.Category)
 	}
@@ -136,10 +136,23 @@ func (s *Set) overview(ctx context.Context) (string, error) {
 	if others != nil {
 		lines = append(lines, fmt.Sprintf("- %s (%s): From %s.", Tools, actions(count), strings.Join(others, ", ")))
 	}
+	if paired, _ := s.cat.Paired(ctx); len(paired) > 0 { // the categories matter more
+		lines = append(lines, fmt.Sprintf("- %s (%d): The owner's other machines.", instances, len(paired)))
+	}
 	if all, _ := s.skills(ctx, nil); len(all) > 0 { // the categories matter more
 		lines = append(lines, "The category "+skillsCategory+" has advice on when and how to use them.")
 	}
 	return strings.Join(lines, "\n"), err
+}
+
+// listInstances lists the paired instances, and says how to call them.
+func (s *Set) listInstances(ctx context.Context) (string, error) {
+	paired, err := s.cat.Paired(ctx)
+	if len(paired) == 0 {
+		return "No instances are paired with you.", err
+	}
+	return "Give " + othersTool + " an instance's id or name as instance_id, to run an action that it exposes. " +
+		"The action crow_discover works there too.\n" + strings.Join(paired, "\n"), err
 }
 
 // titled names a server, with what people call it if that says more.

@@ -123,8 +123,7 @@ func (s *Set) dispatchOther(ctx context.Context, envelope []byte) catalog.Reply 
 	case err != nil:
 		return catalog.Failure(err)
 	case instance != "":
-		return catalog.Failure(crow.Errorf(crow.NotFound,
-			"instance_id %.60q is not a paired instance. Leave it out to run the action here.", instance))
+		return s.cat.CallInstance(ctx, instance, shape.Object(args))
 	}
 	a, args, err := s.cat.Open(ctx, Tools, shape.Object(args))
 	if crow.KindOf(err) == crow.NotFound {
