@@ -85,7 +85,8 @@ func (c conflictRow) describe(ctx context.Context, env *crow.Env, q crow.Querier
 		return Conflict{}, err
 	}
 	var other crow.Record
-	kept, err := e.table.value(e.row), json.Unmarshal([]byte(c.Value), &other)
+	err = json.Unmarshal([]byte(c.Value), &other)
+	kept := e.table.value(e.row)
 	return Conflict{
 		ID: c.ID, Table: c.Kind, Title: e.title(), Kept: e.table.side(kept, other), Other: e.table.side(other, kept),
 		FoundAt: c.FoundAt, ResolvedAt: c.ResolvedAt,

@@ -65,7 +65,7 @@ func load(ctx context.Context, env *crow.Env, q crow.Querier, n name) (e *entry,
 		return nil, err
 	}
 	e.Item = e.saved
-	if e.kept.Erased && (e.Shown().Sum != merge.Erased || len(e.Rivals()) > 0) {
+	if e.kept.Erased && e.Shown().Sum != merge.Erased {
 		e.edit(merge.Erased)
 	}
 	if sum := e.offer(e.table.value(e.row)); sum != e.Shown().Sum && (sum != merge.Deleted || !e.Shown().Gone()) {
@@ -111,7 +111,7 @@ func (e *entry) loadRivals(ctx context.Context, q crow.Querier) error {
 	return nil
 }
 
-// show makes the row hold the version that is shown. Only an [crow.Edit] may be given.
+// show makes the row hold the version that is shown.
 func (e *entry) show(ctx context.Context, tx crow.Edit) (err error) {
 	shown, was := e.Shown(), e.table.value(e.row)
 	switch {
@@ -169,7 +169,7 @@ func (e *entry) save(ctx context.Context, tx crow.Tx, source string) error {
 	}
 	hash := sha256.Sum256(state)
 	if _, err := tx.Exec(ctx, "REPLACE INTO replica_items (kind, key, state, hash, source, row_id, project_id) VALUES (?, ?, ?, ?, ?, ?, ?)",
-		e.Kind, e.Key, string(state), binary.BigEndian.Uint32(hash[:]), source, row, project); err != nil {
+		e.Kind, e.Key, string(state), int64(binary.BigEndian.Uint64(hash[:])>>24), source, row, project); err != nil {
 		return err
 	}
 	return e.saveRivals(ctx, tx)
@@ -177,17 +177,19 @@ func (e *entry) save(ctx context.Context, tx crow.Tx, source string) error {
 
 // saveRivals opens a conflict for each rival, and resolves the item's others.
 func (e *entry) saveRivals(ctx context.Context, tx crow.Tx) error {
-	rivals, erased := e.Rivals(), e.Shown().Sum == merge.Erased
-	if len(rivals)+len(e.saved.Rivals()) == 0 && !erased {
+	if e.Shown().Sum == merge.Erased {
+		_, err := tx.Exec(ctx, "DELETE FROM replica_conflicts WHERE kind = ? AND key = ?", e.Kind, e.Key)
+		return err
+	}
+	rivals := e.Rivals()
+	if len(rivals)+len(e.saved.Rivals()) == 0 {
 		return nil
 	}
-	others := "UPDATE replica_conflicts SET resolved_at = ifnull(resolved_at, ?4)"
-	if erased {
-		others = "DELETE FROM replica_conflicts"
-	}
 	sums := crow.Map(rivals, func(v merge.Version) string { return v.Sum })
-	if _, err := tx.Exec(ctx, others+" WHERE kind = ?1 AND key = ?2 AND sum NOT IN (SELECT value FROM json_each(?3)) AND ?4",
-		e.Kind, e.Key, crow.JSONList(sums), e.env.Stamp()); err != nil {
+	if _, err := tx.Exec(ctx, `
+		UPDATE replica_conflicts SET resolved_at = ifnull(resolved_at, ?)
+		WHERE kind = ? AND key = ? AND sum NOT IN (SELECT value FROM json_each(?))`,
+		e.env.Stamp(), e.Kind, e.Key, crow.JSONList(sums)); err != nil {
 		return err
 	}
 	for _, sum := range sums {

@@ -29,7 +29,6 @@ func Stop(ctx context.Context, tx crow.Tx, peer string) error {
 	for _, statement := range []string{
 		"DELETE FROM replica_peers WHERE peer = ?",
 		"DELETE FROM replica_inbox WHERE peer = ?",
-		"DELETE FROM replica_letters WHERE peer = ?",
 		"UPDATE replica_items SET source = '' WHERE source = ?",
 	} {
 		if _, err := tx.Exec(ctx, statement, peer); err != nil {

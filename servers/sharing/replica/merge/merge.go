@@ -80,7 +80,9 @@ func (it Item) Equal(other Item) bool {
 // settled sums, and those that agree with v. An erasure replaces them all.
 func (it Item) Edit(v Version, settled ...string) Item {
 	past := slices.Clone(it.Past)
-	v.Tier = it.Shown().Tier
+	if v.Sum != Erased { // which so never hides a text that it has not seen
+		v.Tier = it.Shown().Tier
+	}
 	for _, old := range it.Live {
 		isSettled := slices.ContainsFunc(settled, func(sum string) bool { return old.agrees(Version{Sum: sum}) })
 		if v.Sum == Erased || isSettled || old.agrees(it.Shown()) || old.agrees(v) {
