@@ -7,8 +7,11 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/sharing/courier"
+	"github.com/crow-mcp/crow/servers/sharing/wire"
 )
 
 // A State says how a contact's letters are treated.
@@ -54,6 +57,39 @@ func (c Contact) Address() string { return cmp.Or(c.CrowID, "req:"+c.Key) }
 // Label returns what to call the contact: their name, or else their address.
 func (c Contact) Label() string { return cmp.Or(c.Name, c.Address()) }
 
+// Title returns the contact's name with their address, which nobody can imitate.
+func (c Contact) Title() string { return Titled(c.Name, c.Address()) }
+
+// Titled is [Contact.Title] for a name, which may be empty, and an address.
+func Titled(name, address string) string {
+	if name == "" {
+		return address
+	}
+	return name + " (" + address + ")"
+}
+
+// Online reports whether the contact was heard from in the last five minutes.
+// Relays tell nobody who is connected.
+func (c Contact) Online(now crow.Time) bool { return c.LastSeen.Add(5*time.Minute) > now }
+
+// SafetyNumber returns the number that the owner and the contact compare, or ""
+// for a contact who has not paired. It covers both keys only if they are Wrapped.
+func (c Contact) SafetyNumber(own wire.Card) string {
+	card, err := wire.NewCard(c.CrowID, c.Ed25519, c.Key)
+	switch {
+	case err != nil:
+		return ""
+	case c.Wrapped:
+		return wire.SafetyNumber(own, card)
+	}
+	return wire.NodeSafetyNumber(own, card)
+}
+
+// Letter returns a letter to the contact, in the form that they can read.
+func (c Contact) Letter(kind string, body []byte) courier.Letter {
+	return courier.Letter{Self: courier.Person, Peer: c.Key, Kind: kind, Body: body, Wrapped: c.Wrapped, Relays: c.Relays()}
+}
+
 // Get returns a contact in any state, or a NotFound error.
 func Get(ctx context.Context, q crow.Querier, id crow.ID) (Contact, error) {
 	return crow.OneOr[Contact](ctx, q, crow.Errorf(crow.NotFound, "there is no contact #%d", id), selectContacts+"WHERE id = ?", id)
@@ -73,7 +109,17 @@ func Admit(ctx context.Context, q crow.Querier, key string) (bool, error) {
 
 // List returns the contacts in the given states, the last heard from first.
 func List(ctx context.Context, q crow.Querier, states ...State) ([]Contact, error) {
-	return crow.All[Contact](ctx, q, selectContacts+"WHERE state IN (SELECT value FROM json_each(?)) ORDER BY last_seen DESC, id DESC", crow.JSONList(states))
+	return Where(ctx, q, crow.Filter{}.And("state IN (SELECT value FROM json_each(?))", crow.JSONList(states)))
+}
+
+// Where returns the contacts that pass a filter, in the order of [List].
+func Where(ctx context.Context, q crow.Querier, f crow.Filter) ([]Contact, error) {
+	return crow.All[Contact](ctx, q, selectContacts+"WHERE "+f.SQL()+" ORDER BY last_seen DESC, id DESC", f.Args()...)
+}
+
+// Count counts the contacts in a state.
+func Count(ctx context.Context, q crow.Querier, state State) (int, error) {
+	return crow.One[int](ctx, q, "SELECT count(*) FROM contacts WHERE state = ?", string(state))
 }
 
 // Seen notes that a contact wrote at the given time.

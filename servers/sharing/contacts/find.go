@@ -32,7 +32,7 @@ func (c Contact) Reachable() error {
 
 // FindAny is [Find] for a contact in any state.
 func FindAny(ctx context.Context, q crow.Querier, who string) (Contact, error) {
-	name := nameKey(who)
+	name := NameKey(who)
 	id, _ := strconv.ParseInt(strings.TrimPrefix(name, "#"), 10, 64)
 	c, err := crow.OneOr[Contact](ctx, q, nil, selectContacts+"WHERE crow_id = ?1 OR name_key = ?1 OR key = ?2 OR id = ?3",
 		name, strings.TrimPrefix(name, "req:"), id)
@@ -49,7 +49,11 @@ func FindAny(ctx context.Context, q crow.Querier, who string) (Contact, error) {
 	return Contact{}, crow.Errorf(crow.NotFound, "contact: nobody has the name or Crow ID %.60q. crow_list_contacts shows who there is.", who)
 }
 
-// nameKey returns a name in the form in which names are compared.
-func nameKey(name string) string {
-	return strings.ToLower(strings.Join(strings.Fields(name), " "))
+// Resolve lets a contact_id be given as a name or a Crow ID. It finds a contact in any state.
+func (b Book) Resolve(ctx context.Context, who string) (crow.ID, error) {
+	if err := Mine(ctx); err != nil {
+		return 0, err
+	}
+	c, err := FindAny(ctx, b.DB, who)
+	return c.ID, err
 }
