@@ -48,7 +48,27 @@ func (c *Catalog) lookUp(category, name string) *Action {
 			elsewhere = a
 		}
 	}
+	if elsewhere == nil && home == nil {
+		return c.only(keys[1])
+	}
 	return elsewhere
+}
+
+// only returns the action that is named by its server and key, such as media_feed
+// for feed, unless the name of another action holds the key too.
+func (c *Catalog) only(key string) (found *Action) {
+	for _, s := range c.servers {
+		for _, a := range s.Actions {
+			switch short := suggest.Key(a.Short); {
+			case !strings.Contains(short, key):
+			case found != nil || short != suggest.Key(s.Name)+key:
+				return nil
+			default:
+				found = a
+			}
+		}
+	}
+	return found
 }
 
 // maxNamed is the most outside tools that an error lists.
