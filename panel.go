@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"path"
+	"strings"
 )
 
 // A Panel is one area of the Nest, the owner's pages. docs/pages.md describes
@@ -137,5 +139,19 @@ func Show(pattern, title, file, tool string) View {
 			return err
 		}
 		return v.Render(title, file, result.Data)
+	}}
+}
+
+// Asset returns a view that serves the script or stylesheet pages/NAME of files
+// at NAME below the panel's address, followed by any more text.
+func Asset(files fs.FS, name string, more ...string) View {
+	return View{Pattern: "GET /" + name, Serve: func(v Visit) error {
+		content, err := fs.ReadFile(files, "pages/"+name)
+		if err != nil {
+			return err
+		}
+		v.Writer().Header().Set("Content-Type", map[string]string{".js": "text/javascript", ".css": "text/css"}[path.Ext(name)]+"; charset=utf-8")
+		_, err = io.WriteString(v.Writer(), string(content)+strings.Join(more, ""))
+		return err
 	}}
 }

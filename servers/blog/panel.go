@@ -2,7 +2,6 @@ package blog
 
 import (
 	"fmt"
-	"path"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/blog/posts"
@@ -31,8 +30,8 @@ func (s server) panel() crow.Panel {
 			{Pattern: "GET /setlists", Serve: setlistsPage},
 			{Pattern: "GET /setlists/{id}", Serve: s.setlistPage},
 			{Pattern: "GET /settings", Serve: s.settingsPage},
-			{Pattern: "GET /editor.js", Serve: asset("editor.js", "")},
-			{Pattern: "GET /editor.css", Serve: asset("editor.css", prose.Stylesheet)},
+			crow.Asset(files, "editor.js"),
+			crow.Asset(files, "editor.css", prose.Stylesheet),
 		},
 	}
 }
@@ -57,17 +56,4 @@ func (s server) settingsPage(v crow.Visit) error {
 		return err
 	}
 	return v.Render("Blog settings", "settings.html", settings)
-}
-
-// asset serves a file of the folder pages, followed by more.
-func asset(name, more string) func(crow.Visit) error {
-	return func(v crow.Visit) error {
-		content, err := files.ReadFile("pages/" + name)
-		if err != nil {
-			return err
-		}
-		v.Writer().Header().Set("Content-Type", map[string]string{".js": "text/javascript", ".css": "text/css"}[path.Ext(name)]+"; charset=utf-8")
-		_, err = v.Writer().Write(append(content, more...))
-		return err
-	}
 }
