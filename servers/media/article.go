@@ -52,7 +52,7 @@ func (s server) complete(ctx context.Context, id crow.ID) (a library.Article, tr
 	}
 	limited, cancel := context.WithTimeout(ctx, pageTime)
 	defer cancel()
-	page, err := feed.ReadArticle(limited, s.Web, a.URL)
+	page, err := feed.ReadArticle(limited, s.Web, a.URL, a.Title)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		trouble = "it did not come within " + pageTime.String()

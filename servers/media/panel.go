@@ -1,10 +1,8 @@
 package media
 
 import (
-	"embed"
 	"fmt"
 	"html/template"
-	"net/http"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/internal/safehtml"
@@ -15,12 +13,9 @@ import (
 
 const panelPath = "/dashboard/media"
 
-//go:embed pages
-var pages embed.FS
-
 func (s server) panel() crow.Panel {
 	return crow.Panel{
-		ID: "media", Title: "Media", Icon: "M5 11a8 8 0 0 1 8 8M5 5a14 14 0 0 1 14 14M6 17a1 1 0 1 0 0 2 1 1 0 0 0 0-2z", Files: pages,
+		ID: "media", Title: "Media", Icon: "M5 11a8 8 0 0 1 8 8M5 5a14 14 0 0 1 14 14M6 17a1 1 0 1 0 0 2 1 1 0 0 0 0-2z",
 		Links: map[string]string{
 			library.Kind: panelPath + "/articles/{id}", speech.Briefing: panelPath + "/briefings/{id}",
 			curate.PlaylistKind: panelPath + "/playlists/{id}", curate.FolderKind: panelPath + "/folders/{id}",
@@ -42,6 +37,7 @@ func (s server) panel() crow.Panel {
 			{Pattern: "POST /briefings/{id}/audio", Serve: s.recordBriefingView},
 			{Pattern: "GET /playlists", Serve: s.playlistsView},
 			{Pattern: "GET /playlists/{id}", Serve: s.playlistView},
+			{Pattern: "GET /digest", Serve: s.digestView},
 			{Pattern: "GET /sources", Serve: s.sourcesView},
 			{Pattern: "GET /sources/{id}", Serve: s.sourceView},
 			{Pattern: "POST /sources/{id}", Serve: editSourceView},
@@ -49,17 +45,9 @@ func (s server) panel() crow.Panel {
 			{Pattern: "POST /refresh", Serve: refreshView},
 			{Pattern: "GET /opml", Serve: s.exportView},
 			{Pattern: "POST /opml", Serve: s.importView, MaxBody: 2 * maxOPML},
-			{Pattern: "GET /media.js", Serve: asset("media.js", "text/javascript")},
-			{Pattern: "GET /media.css", Serve: asset("media.css", "text/css")},
+			crow.Asset(files, "media.js"),
+			crow.Asset(files, "media.css"),
 		},
-	}
-}
-
-func asset(name, mediaType string) func(crow.Visit) error {
-	return func(v crow.Visit) error {
-		v.Writer().Header().Set("Content-Type", mediaType+"; charset=utf-8")
-		http.ServeFileFS(v.Writer(), v.Request(), pages, "pages/"+name)
-		return nil
 	}
 }
 

@@ -3,6 +3,7 @@ package media
 import (
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/media/curate"
+	"github.com/crow-mcp/crow/servers/media/digest"
 	"github.com/crow-mcp/crow/servers/media/speech"
 )
 
@@ -22,6 +23,14 @@ func (s server) briefingsView(v crow.Visit) (err error) {
 		return err
 	}
 	return v.Render("Briefings", "briefings.html", page)
+}
+
+func (s server) digestView(v crow.Visit) error {
+	settings, err := digest.Current(v.Context(), s.Env)
+	if err != nil {
+		return err
+	}
+	return v.Render("Digest", "digest.html", settings)
 }
 
 func briefView(v crow.Visit) error {

@@ -131,3 +131,36 @@ func TestMediaPageBriefsAndQueues(t *testing.T) {
 	n.WantNo(playlist.Within("Pilot").Text, "To the top")
 	n.Want(playlist.Within("Ferry").Submit("Remove", nil).Submit("Save", crowtest.Args{"name": "Walk"}).Text, "Walk 2 items")
 }
+
+func TestMediaPageSetsTheDigest(t *testing.T) {
+	n := openNewsroom(t)
+	page := n.Page(mediaPage).Click("Digest")
+	n.Want(page.Text, "CROW_SMTP_HOST")
+	n.Want(page.Submit("Save digest", crowtest.Args{"enabled": true}).Text, "Email is required")
+	page = page.Submit("Save digest", crowtest.Args{"email": "me@example.org", "schedule": "weekly", "custom_instructions": "Be brief", "enabled": true}).Submit("Confirm", nil)
+	n.Want(n.Call("media_digest_settings", nil), "enabled, weekly", "me@example.org", "Be brief")
+	page.Submit("Save digest", crowtest.Args{"email": "", "custom_instructions": "", "enabled": false})
+	settings := n.Call("media_digest_settings", nil)
+	n.Want(settings, "disabled, weekly", "email: none")
+	n.WantNo(settings, "Be brief")
+}
+
+func TestMediaPageServesItsAssets(t *testing.T) {
+	n := openNewsroom(t)
+	for name, mediaType := range map[string]string{"/media.js": "text/javascript", "/media.css": "text/css"} {
+		asset := n.Page(mediaPage + name)
+		n.Want(asset.Header.Get("Content-Type"), mediaType)
+		n.Want(asset.HTML, "{")
+	}
+}
+
+func TestFeedResolvesByEveryName(t *testing.T) {
+	n := openNewsroom(t)
+	n.follow("/rss", itemOf("Ferry", 1))
+	for _, name := range []string{"feed", "media_feed", "crow_media_feed"} {
+		n.Want(n.Call(name, nil), "Ferry")
+	}
+	if _, err := n.Try("search", crowtest.Args{"query": "ferry"}); crow.KindOf(err) != crow.NotFound {
+		t.Errorf("search could mean several actions, but gives %v", err)
+	}
+}

@@ -43,6 +43,7 @@ func New(env *crow.Env) crow.Server {
 		Tools:       slices.Concat(s.sourceTools(), s.articleTools(), curate.Tools(env), speech.Tools(env), digest.Tools(env)),
 		Routes:      speech.Routes(env),
 		Undoable:    curate.Undoable(),
+		Portable:    append(slices.Concat(library.Portable(), curate.Portable(env)), digest.Portable()),
 		Collections: []crow.Collection{s.library.Collection()},
 		Importers:   []crow.Importer{{Name: "OPML", Accepts: isOPML, Import: s.importOPML}},
 		Panels:      []crow.Panel{s.panel()},

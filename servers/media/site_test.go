@@ -32,9 +32,12 @@ func openNewsroom(t testing.TB) *newsroom {
 	n := &newsroom{t: t, routes: map[string]http.HandlerFunc{}, asked: map[string]int{}}
 	site := httptest.NewServer(n)
 	t.Cleanup(site.Close)
-	n.url = site.URL
-	n.Crow = crowtest.NewWith(t, map[string]string{"CROW_FETCH_ALLOW": site.Listener.Addr().String()}, memory.New, projects.New, media.New)
+	n.url, n.Crow = site.URL, crowFetching(t, site.URL)
 	return n
+}
+
+func crowFetching(t testing.TB, site string) *crowtest.Crow {
+	return crowtest.NewWith(t, map[string]string{"CROW_FETCH_ALLOW": strings.TrimPrefix(site, "http://")}, memory.New, projects.New, media.New)
 }
 
 func (n *newsroom) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -71,19 +71,23 @@ func (c curator) check(ctx context.Context, query *Conditions) error {
 	if query == nil {
 		return nil
 	}
-	if strings.TrimSpace(query.Text) != "" && len(wordsOf(query.Text)) == 0 {
-		return crow.Errorf(crow.Invalid, "query.fts_query has no word to look for")
-	}
-	if slices.ContainsFunc(query.phrases(), func(word string) bool { return word[0] == '-' }) ||
-		slices.ContainsFunc(strings.Fields(query.Text), func(word string) bool { return word == "OR" || word == "NOT" }) {
-		return crow.Errorf(crow.Invalid, "query.fts_query takes words and quoted phrases that must all be found, and no OR, NOT or minus")
-	}
-	if len(query.phrases()) > maxPhrases {
-		return crow.Errorf(crow.Invalid, "query.fts_query has more than %d words", maxPhrases)
-	}
-	if query.SourceID == 0 {
-		return nil
+	if err := query.checkText(); err != nil || query.SourceID == 0 {
+		return err
 	}
 	_, err := c.library.Source(ctx, query.SourceID)
 	return err
+}
+
+func (c Conditions) checkText() error {
+	if strings.TrimSpace(c.Text) != "" && len(wordsOf(c.Text)) == 0 {
+		return crow.Errorf(crow.Invalid, "query.fts_query has no word to look for")
+	}
+	if slices.ContainsFunc(c.phrases(), func(word string) bool { return word[0] == '-' }) ||
+		slices.ContainsFunc(strings.Fields(c.Text), func(word string) bool { return word == "OR" || word == "NOT" }) {
+		return crow.Errorf(crow.Invalid, "query.fts_query takes words and quoted phrases that must all be found, and no OR, NOT or minus")
+	}
+	if len(c.phrases()) > maxPhrases {
+		return crow.Errorf(crow.Invalid, "query.fts_query has more than %d words", maxPhrases)
+	}
+	return nil
 }

@@ -45,7 +45,7 @@ func ForYou(ctx context.Context, env *crow.Env, q library.Query) (crow.Page[Rank
 	r := before
 	r.places = slices.Clone(before.places)
 	if q.Offset == 0 || r.MadeAt == 0 {
-		if r, err = c.newRanking(ctx, before.Reader, q.Filter()); err != nil {
+		if r, err = c.newRanking(ctx, before.Reader, q); err != nil {
 			return page, err
 		}
 	}
@@ -61,18 +61,14 @@ func ForYou(ctx context.Context, env *crow.Env, q library.Query) (crow.Page[Rank
 	return page, nil
 }
 
-func (c curator) newRanking(ctx context.Context, reader string, filter crow.Filter) (r ranking, err error) {
+func (c curator) newRanking(ctx context.Context, reader string, query library.Query) (r ranking, err error) {
 	// Time moves by the hour, so that asking again gives the same scores and needs no write.
 	r = ranking{Reader: reader, MadeAt: crow.TimeOf(c.Now().Truncate(time.Hour).Add(time.Hour))}
 	err = c.DB.Read(ctx, func(q crow.Querier) error {
 		if r.Newest, err = NewestID(ctx, q); err != nil {
 			return err
 		}
-		count := "SELECT count(*) FROM media_articles"
-		if !filter.Empty() { // without a WHERE, SQLite counts pages rather than rows
-			count += " WHERE " + filter.SQL()
-		}
-		r.Total, err = crow.One[int](ctx, q, count, filter.Args()...)
+		r.Total, err = library.Count(ctx, q, query)
 		return err
 	})
 	return r, err

@@ -21,7 +21,8 @@ type Story struct {
 	Reports []Report `json:"reports"`
 }
 
-// A Report is one source's article on a story. The article may be cleaned up since.
+// A Report is one source's article on a story. The article may be cleaned up
+// since, and ArticleID is zero in a briefing that another Crow made.
 type Report struct {
 	ArticleID   crow.ID   `json:"article_id"`
 	Source      string    `json:"source"`

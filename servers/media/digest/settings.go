@@ -26,6 +26,15 @@ func readSettings(ctx context.Context, q crow.Querier) (Settings, error) {
 	return crow.One[Settings](ctx, q, "SELECT schedule, email, custom_instructions, enabled, sent_at, error FROM media_digest")
 }
 
+// Current returns the settings.
+func Current(ctx context.Context, env *crow.Env) (Settings, error) {
+	s, err := readSettings(ctx, env.DB)
+	if _, missing := relayOf(env); missing != nil {
+		s.Error = missing.Error()
+	}
+	return s, err
+}
+
 type settingsInput struct {
 	Schedule     string  `json:"schedule,omitempty" enum:"daily_morning,daily_evening,weekly"`
 	Email        *string `json:"email,omitempty" max:"500"`
@@ -47,12 +56,30 @@ func applied(ctx context.Context, q crow.Querier, in settingsInput) (old, s Sett
 		}
 		return old, s, err
 	}
-	address, err := mail.ParseAddress(s.Email)
+	s.Email, err = addressOf(s.Email)
+	return old, s, err
+}
+
+func addressOf(email string) (string, error) {
+	address, err := mail.ParseAddress(email)
 	if err != nil || strings.ContainsAny(address.Address, " \t<>,\"") {
-		return old, s, crow.Errorf(crow.Invalid, "email must be one address, such as me@example.org, not %.60q", s.Email)
+		return "", crow.Errorf(crow.Invalid, "email must be one address, such as me@example.org, not %.60q", email)
 	}
-	s.Email = address.Address
-	return old, s, nil
+	return address.Address, nil
+}
+
+// Portable lets the settings travel. They arrive switched off, so that no file
+// can have mail sent, and two Crows do not both send it.
+func Portable() crow.Portable {
+	return crow.Portable{
+		Table: "media_digest", Key: []string{"id"}, Omit: []string{"enabled", "not_before", "sent_at", "newest", "error"},
+		Arrive: func(r crow.Record) (err error) {
+			if r["enabled"] = int64(0); r.Text("email") != "" {
+				r["email"], err = addressOf(r.Text("email"))
+			}
+			return cmp.Or(err, r.Within(map[string]int{"email": 500, "custom_instructions": 2000}))
+		},
+	}
 }
 
 // opens reports whether s lets mail go where old did not.

@@ -42,7 +42,6 @@ var sites = web{
 	"https://www.youtube.com/@eels":    `<html><a href="/channel/UC0000000000000000000000"></a><link rel="canonical" href="https://www.youtube.com/channel/` + channel + `">`,
 	"https://youtu.be/film":            `<html><script>{"externalChannelId":"` + channel + `"}</script>`,
 	channelFeed:                        atom(""),
-	"https://a.example/story":          "<html><title>Eels</title><nav>Menu</nav><main><p>They &lt;b&gt;swim.</p><script>x()</script><p>Far.</p></main>",
 }
 
 func TestFind(t *testing.T) {
@@ -83,10 +82,16 @@ func TestNewsURLKeepsTheQueryAsText(t *testing.T) {
 	}
 }
 
-func TestReadArticle(t *testing.T) {
-	got, err := feed.ReadArticle(t.Context(), sites, "https://a.example/story")
-	want := feed.Article{URL: "https://a.example/story", Title: "Eels", HTML: "<p>They &lt;b&gt;swim.</p><p>Far.</p>", Text: "They <b>swim.\n\nFar."}
-	if err != nil || got != want {
-		t.Errorf("%#v, %v", got, err)
+func TestReadArticleKeepsStructure(t *testing.T) {
+	for page, want := range map[string]string{
+		`<html><title>Pond</title><style>p{}</style><nav>Menu</nav><h1>Eels</h1><h2>Where</h2><script>x()</script>` +
+			`<p onclick="x()">They &lt;b&gt;swim <a href="map">far</a>.<img src="/e.png" alt="Eel"></p>`: `<h2>Where</h2><p>They &lt;b&gt;swim <a href="https://a.example/news/map">far</a>.<a href="https://a.example/e.png">[Image: Eel]</a></p>`,
+		"<html><p>Ad</p><main><h1>Carp</h1><ul><li>They stay in the pond</li></ul></main>": "<h1>Carp</h1><ul><li>They stay in the pond</li></ul>",
+		"Eels\n\nWhere\n\nThey <b>swim far.":                                               "<p>Eels</p><p>Where</p><p>They &lt;b&gt;swim far.</p>",
+	} {
+		got, err := feed.ReadArticle(t.Context(), web{"https://a.example/news/story": page}, "https://a.example/news/story", "Eels")
+		if err != nil || got.HTML != want || !strings.Contains(got.Text, "They") {
+			t.Errorf("%s\ngives %#v, %v", page, got, err)
+		}
 	}
 }

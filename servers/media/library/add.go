@@ -74,11 +74,8 @@ func (l Library) addSource(ctx context.Context, tx crow.Tx, s Source) (crow.ID, 
 	if err != nil {
 		return 0, err
 	}
-	adopted, err := tx.Exec(ctx, `UPDATE media_articles SET source_id = ?, source_name = ?, category = ?, category_key = ?, former_feed = NULL, updated_at = ?
+	_, err = tx.Exec(ctx, `UPDATE media_articles SET source_id = ?, source_name = ?, category = ?, category_key = ?, former_feed = NULL, updated_at = ?
 		WHERE former_feed = ?`, id, s.Name, s.Category, Fold(s.Category), now, s.URL)
-	if err == nil && adopted > 0 {
-		_, err = tx.Exec(ctx, "INSERT OR IGNORE INTO media_seen SELECT source_id, value FROM media_articles, json_each(keys) WHERE source_id = ?", id)
-	}
 	return id, err
 }
 
@@ -103,9 +100,9 @@ func follower(ctx context.Context, q crow.Querier, url string) (crow.ID, error) 
 func (l Library) insert(ctx context.Context, tx crow.Tx, s Source, a Article, keys []int64) error {
 	now := l.env.Stamp()
 	_, err := tx.Exec(ctx, `INSERT INTO media_articles (uuid, source_id, keys, published_at, created_at, updated_at, full_text,
-		source_name, category, category_key, url, title, author, topics, topic_keys, image_url, audio_url, duration_sec, summary, text, html)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		source_name, category, category_key, url, title, author, topics, topic_keys, audio_url, duration_sec, summary, text, html)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		crow.NewUUID(), s.ID, crow.JSONList(keys), min(a.PublishedAt, now), now, now, a.FullText, s.Name, s.Category, Fold(s.Category),
-		a.URL, a.Title, a.Author, string(a.Topics), crow.JSONList(a.Topics.Keys()), a.ImageURL, a.AudioURL, a.Duration, a.Summary, a.Text, a.HTML)
+		a.URL, a.Title, a.Author, string(a.Topics), crow.JSONList(a.Topics.Keys()), a.AudioURL, a.Duration, a.Summary, a.Text, a.HTML)
 	return err
 }

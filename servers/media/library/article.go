@@ -20,9 +20,8 @@ type Article struct {
 	Title      string  `json:"title"`
 	Author     string  `json:"author,omitempty"`
 	// Topics are the categories that the feed gave the item.
-	Topics   crow.Tags `json:"topics,omitempty"`
-	Summary  string    `json:"summary"`
-	ImageURL string    `json:"image_url,omitempty"`
+	Topics  crow.Tags `json:"topics,omitempty"`
+	Summary string    `json:"summary"`
 	// AudioURL is an episode's recording, and Duration its seconds, if known.
 	AudioURL string `json:"audio_url,omitempty"`
 	Duration int    `json:"duration_sec,omitempty"`
@@ -45,7 +44,7 @@ type Article struct {
 }
 
 // Columns selects an [Article] from [Table], without its Text and HTML.
-const Columns = `id, source_id, source_name, category, url, title, author, topics, summary, image_url, audio_url, duration_sec,
+const Columns = `id, source_id, source_name, category, url, title, author, topics, summary, audio_url, duration_sec,
 	published_at, created_at, read, starred, saved, vote, full_text`
 
 // Get returns an article with its text, or a [crow.NotFound] error. It marks nothing.
@@ -55,11 +54,7 @@ func (l Library) Get(ctx context.Context, id crow.ID) (Article, error) {
 
 // InOrder returns those of the articles that exist, in the order of ids, without their text.
 func (l Library) InOrder(ctx context.Context, ids []crow.ID) ([]Article, error) {
-	return l.inOrder(ctx, Columns, ids)
-}
-
-func (l Library) inOrder(ctx context.Context, columns string, ids []crow.ID) ([]Article, error) {
-	return crow.All[Article](ctx, l.env.DB, "SELECT "+columns+` FROM (SELECT key AS place, value AS wanted FROM json_each(?))
+	return crow.All[Article](ctx, l.env.DB, "SELECT "+Columns+` FROM (SELECT key AS place, value AS wanted FROM json_each(?))
 		CROSS JOIN media_articles ON id = wanted ORDER BY place`, crow.JSONList(ids))
 }
 

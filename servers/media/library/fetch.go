@@ -104,6 +104,9 @@ func (l Library) record(ctx context.Context, tx crow.Tx, f Fetch) (int, error) {
 	if err == nil && f.MovedTo != "" { // If another source has that address, this one keeps its own.
 		_, err = tx.Exec(ctx, "UPDATE OR IGNORE media_sources SET url = ?, updated_at = ? WHERE id = ?", f.MovedTo, now, s.ID)
 	}
+	if err == nil && s.FetchedAt == 0 { // It may have articles already: imported ones, or those that stayed when it was removed.
+		_, err = tx.Exec(ctx, "INSERT OR IGNORE INTO media_seen SELECT source_id, value FROM media_articles, json_each(keys) WHERE source_id = ?", s.ID)
+	}
 	if err != nil || len(f.Entries) == 0 {
 		return 0, err
 	}

@@ -102,3 +102,31 @@ func TestEveryConditionHolds(t *testing.T) {
 		}
 	}
 }
+
+func TestCountsFollowEveryChange(t *testing.T) {
+	env := crowtest.New(t, media.New).Env
+	l, ctx := library.Of(env), t.Context()
+	rapid.Check(t, func(t *rapid.T) {
+		url, category := fmt.Sprint(rapid.IntRange(1, 3).Draw(t, "feed")), rapid.SampledFrom([]string{"", "Sea", "Land"}).Draw(t, "category")
+		id, err := l.Add(ctx, library.Source{URL: url, Category: category}, library.Article{Title: "Tides"}, library.Article{Title: "Ferries"})
+		if crow.KindOf(err) == crow.Conflict {
+			id = must(crow.One[crow.ID](ctx, env.DB, "SELECT id FROM media_sources WHERE url = ?", url))
+		}
+		switch rapid.IntRange(0, 4).Draw(t, "change") {
+		case 0:
+			must(l.MarkAllRead(ctx, library.Query{Category: category}))
+		case 1:
+			must(0, l.Edit(ctx, id, library.Change{Category: &category}))
+		case 2:
+			_, _, err = l.Remove(ctx, id, category == "", "0")
+			must(0, err)
+		case 3:
+			must(0, l.Clean(ctx, env.Stamp()+1, "id % 3 = 0"))
+		}
+		for _, q := range []library.Query{{}, {Unread: true}, {Category: "sea"}, {SourceID: id, Unread: true}, {Starred: true}} {
+			if got, want := must(library.Count(ctx, env.DB, q)), must(l.List(ctx, q)).Total; got != want {
+				t.Fatalf("%+v counts %d, and lists %d", q, got, want)
+			}
+		}
+	})
+}

@@ -33,15 +33,11 @@ const (
 // A Signal is one act that shows what interests the owner. It stays when its
 // article is cleaned up, and goes when the act is taken back. Repeating an act adds nothing.
 type Signal struct {
-	// ID rises with each signal.
-	ID        crow.ID   `json:"id"`
-	ArticleID crow.ID   `json:"article_id"`
-	Kind      string    `json:"kind"`
-	At        crow.Time `json:"at"`
-	SourceID  crow.ID   `json:"source_id"`
-	Category  string    `json:"category"`
-	Topics    crow.Tags `json:"topics"`
-	Title     string    `json:"title"`
+	Kind     string    `json:"kind"`
+	At       crow.Time `json:"updated_at"`
+	SourceID crow.ID   `json:"source_id"`
+	Category string    `json:"category"`
+	Topics   crow.Tags `json:"topics"`
 }
 
 // An effect is the assignment that an action makes, and the signals that it gives and withdraws.
@@ -73,8 +69,8 @@ func (l Library) Mark(ctx context.Context, id crow.ID, action Action) error {
 		}
 		_, err := tx.Exec(ctx, "DELETE FROM media_signals WHERE article_id = ? AND kind = ?", id, e.withdraws)
 		if err == nil && e.gives != "" {
-			_, err = tx.Exec(ctx, `INSERT OR IGNORE INTO media_signals (article_id, kind, at, source_id, category, topics, title)
-				SELECT id, ?, ?, source_id, category, topics, title FROM media_articles WHERE id = ?`, e.gives, now, id)
+			_, err = tx.Exec(ctx, `INSERT OR IGNORE INTO media_signals (article_id, uuid, kind, updated_at, source_id, category, topics)
+				SELECT id, ?, ?, ?, source_id, category, topics FROM media_articles WHERE id = ?`, crow.NewUUID(), e.gives, now, id)
 		}
 		return err
 	})
@@ -90,5 +86,6 @@ func (l Library) MarkAllRead(ctx context.Context, q Query) (int, error) {
 
 // Signals returns up to limit of the latest signals, newest first.
 func (l Library) Signals(ctx context.Context, limit int) ([]Signal, error) {
-	return crow.All[Signal](ctx, l.env.DB, "SELECT * FROM media_signals ORDER BY id DESC LIMIT ?", limit)
+	return crow.All[Signal](ctx, l.env.DB,
+		"SELECT kind, updated_at, source_id, category, topics FROM media_signals ORDER BY updated_at DESC, id DESC LIMIT ?", limit)
 }

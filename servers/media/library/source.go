@@ -36,7 +36,7 @@ type Source struct {
 }
 
 const selectSources = `SELECT id, url, type, name, category, site_url, interval_min, enabled, fetched_at, due_at, failures, error,
-	(SELECT count(*) FROM media_articles WHERE source_id = s.id AND read = 0) AS unread FROM media_sources s `
+	(SELECT sum(unread) FROM media_counts WHERE source_id = s.id) AS unread FROM media_sources s `
 
 // Sources returns every source, by name.
 func (l Library) Sources(ctx context.Context) ([]Source, error) {

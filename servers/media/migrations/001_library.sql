@@ -7,7 +7,7 @@ CREATE TABLE media_sources (
     name         TEXT NOT NULL,
     category     TEXT NOT NULL DEFAULT '',
     site_url     TEXT NOT NULL DEFAULT '',
-    interval_min INTEGER NOT NULL DEFAULT 30,
+    interval_min INTEGER NOT NULL DEFAULT 30 CHECK (interval_min BETWEEN 5 AND 1440),
     enabled      INTEGER NOT NULL DEFAULT 1,
     created_at   INTEGER NOT NULL,
     updated_at   INTEGER NOT NULL,
@@ -29,9 +29,9 @@ CREATE TABLE media_articles (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
     uuid         TEXT NOT NULL UNIQUE,
     source_id    INTEGER REFERENCES media_sources ON DELETE SET NULL,
-    read         INTEGER NOT NULL DEFAULT 0,
-    starred      INTEGER NOT NULL DEFAULT 0,
-    saved        INTEGER NOT NULL DEFAULT 0,
+    read         INTEGER NOT NULL DEFAULT 0 CHECK (read IN (0, 1)),
+    starred      INTEGER NOT NULL DEFAULT 0 CHECK (starred IN (0, 1)),
+    saved        INTEGER NOT NULL DEFAULT 0 CHECK (saved IN (0, 1)),
     vote         INTEGER NOT NULL DEFAULT 0,
     published_at INTEGER,
     created_at   INTEGER NOT NULL,
@@ -49,7 +49,6 @@ CREATE TABLE media_articles (
     author       TEXT NOT NULL DEFAULT '',
     topics       TEXT NOT NULL DEFAULT '',
     topic_keys   TEXT NOT NULL DEFAULT '[]', -- JSON list: the topics, case-folded
-    image_url    TEXT NOT NULL DEFAULT '',
     audio_url    TEXT NOT NULL DEFAULT '',
     duration_sec INTEGER NOT NULL DEFAULT 0,
     summary      TEXT NOT NULL DEFAULT '',
@@ -71,12 +70,37 @@ CREATE INDEX media_articles_expendable ON media_articles (created_at) WHERE star
 -- Triggers copy each article's topic_keys here, to be looked up.
 CREATE TABLE media_topics (topic TEXT NOT NULL, article_id INTEGER NOT NULL, PRIMARY KEY (topic, article_id)) STRICT, WITHOUT ROWID;
 
-CREATE TRIGGER media_articles_insert AFTER INSERT ON media_articles WHEN new.topic_keys != '[]' BEGIN
+-- Triggers count the articles here, so that no list has to. source_id is 0 for those without a source.
+CREATE TABLE media_counts (
+    source_id    INTEGER NOT NULL,
+    category_key TEXT NOT NULL,
+    articles     INTEGER NOT NULL,
+    unread       INTEGER NOT NULL,
+    PRIMARY KEY (source_id, category_key)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER media_articles_insert AFTER INSERT ON media_articles BEGIN
     INSERT OR IGNORE INTO media_topics SELECT value, new.id FROM json_each(new.topic_keys);
+    INSERT INTO media_counts VALUES (ifnull(new.source_id, 0), new.category_key, 1, NOT new.read)
+        ON CONFLICT DO UPDATE SET articles = articles + 1, unread = unread + excluded.unread;
 END;
 
 CREATE TRIGGER media_articles_delete AFTER DELETE ON media_articles BEGIN
     DELETE FROM media_topics WHERE article_id = old.id AND topic IN (SELECT value FROM json_each(old.topic_keys));
+    UPDATE media_counts SET articles = articles - 1, unread = unread - (NOT old.read)
+        WHERE source_id = ifnull(old.source_id, 0) AND category_key = old.category_key;
+END;
+
+CREATE TRIGGER media_articles_recount AFTER UPDATE OF source_id, category_key, read ON media_articles BEGIN
+    UPDATE media_counts SET articles = articles - 1, unread = unread - (NOT old.read)
+        WHERE source_id = ifnull(old.source_id, 0) AND category_key = old.category_key;
+    INSERT INTO media_counts VALUES (ifnull(new.source_id, 0), new.category_key, 1, NOT new.read)
+        ON CONFLICT DO UPDATE SET articles = articles + 1, unread = unread + excluded.unread;
+END;
+
+CREATE TRIGGER media_articles_retopic AFTER UPDATE OF topic_keys ON media_articles BEGIN
+    DELETE FROM media_topics WHERE article_id = old.id AND topic IN (SELECT value FROM json_each(old.topic_keys));
+    INSERT OR IGNORE INTO media_topics SELECT value, new.id FROM json_each(new.topic_keys);
 END;
 
 -- The keys of every item that a source has had, so that none comes back as new after it is cleaned up.
@@ -89,12 +113,14 @@ CREATE TABLE media_seen (
 -- What the owner did with articles. A row outlives its article, and goes if the act is taken back.
 CREATE TABLE media_signals (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
-    article_id INTEGER NOT NULL,
+    uuid       TEXT NOT NULL UNIQUE,
+    article_id INTEGER REFERENCES media_articles ON DELETE SET NULL,
     kind       TEXT NOT NULL, -- read, star, save, up or down
-    at         INTEGER NOT NULL,
-    source_id  INTEGER,
+    updated_at INTEGER NOT NULL,
+    source_id  INTEGER REFERENCES media_sources ON DELETE SET NULL,
     category   TEXT NOT NULL,
     topics     TEXT NOT NULL,
-    title      TEXT NOT NULL,
     UNIQUE (article_id, kind)
 ) STRICT;
+
+CREATE INDEX media_signals_by_age ON media_signals (updated_at);

@@ -23,7 +23,7 @@ CREATE TABLE media_briefing_schedule (
     id           INTEGER PRIMARY KEY CHECK (id = 1),
     cron         TEXT NOT NULL,
     topic        TEXT NOT NULL,
-    max_articles INTEGER NOT NULL,
+    max_articles INTEGER NOT NULL CHECK (max_articles BETWEEN 1 AND 20),
     voice        TEXT NOT NULL,
     next_run     INTEGER, -- NULL while it is paused
     last_run     INTEGER,
@@ -49,6 +49,8 @@ CREATE TABLE media_playlist_items (
     title       TEXT NOT NULL,
     position    INTEGER NOT NULL,
     updated_at  INTEGER NOT NULL,
+    article_id  INTEGER AS (iif(kind = 'article', item_id, NULL)), -- these two are item_id as it travels
+    briefing_id INTEGER AS (iif(kind = 'briefing', item_id, NULL)),
     UNIQUE (playlist_id, kind, item_id)
 ) STRICT;
 
@@ -61,7 +63,8 @@ CREATE TABLE media_folders (
     description TEXT NOT NULL,
     query       TEXT NOT NULL, -- JSON
     created_at  INTEGER NOT NULL,
-    updated_at  INTEGER NOT NULL
+    updated_at  INTEGER NOT NULL,
+    source_id   INTEGER AS (query ->> 'source_id') -- as it travels
 ) STRICT;
 
 -- The files under media/audio.
@@ -81,7 +84,7 @@ CREATE TABLE media_speech_days (day TEXT PRIMARY KEY, recordings INTEGER NOT NUL
 
 CREATE TABLE media_digest (
     id                  INTEGER PRIMARY KEY CHECK (id = 1),
-    schedule            TEXT NOT NULL DEFAULT 'daily_morning',
+    schedule            TEXT NOT NULL DEFAULT 'daily_morning' CHECK (schedule IN ('daily_morning', 'daily_evening', 'weekly')),
     email               TEXT NOT NULL DEFAULT '',
     custom_instructions TEXT NOT NULL DEFAULT '',
     enabled             INTEGER NOT NULL DEFAULT 0,

@@ -20,6 +20,8 @@ type Document struct {
 	URL string
 	// Text is what a person would read, without menus and the like. It is never blank.
 	Text string
+	// Content is the part of an HTML page that Text is from, not sanitised. It is nil for plain text.
+	Content *html.Node
 	// Work is what the page says of itself, with its URL and today as Accessed.
 	Work work.Work
 }
@@ -83,5 +85,6 @@ func fromHTML(source string) (Document, error) {
 		return Document{}, err
 	}
 	described := tagsOf(doc).work() // before readable takes the document apart
-	return Document{Text: readable(doc), Work: described}, nil
+	content, text := readable(doc)
+	return Document{Text: text, Content: content, Work: described}, nil
 }

@@ -8,24 +8,24 @@ import (
 	"golang.org/x/net/html"
 )
 
-// readable returns a page's text, less what its markup sets apart as not being
-// content. It keeps whatever is in doubt, since a quote may come from there.
+// readable returns a page and its text, less what its markup sets apart as not
+// being content. It keeps whatever is in doubt, since a quote may come from there.
 // It changes doc.
 //
 // Of go-readability it uses only the renderer: the package that scores
 // paragraphs would cost every start of Crow 0.7 ms and 1.7 MB.
-func readable(doc *html.Node) string {
+func readable(doc *html.Node) (content *html.Node, text string) {
 	prune(doc, false)
 	whole := render.InnerText(doc)
 	for n := range doc.Descendants() {
 		if isMain(n) {
 			if text := render.InnerText(n); 4*len(text) > len(whole) {
-				return text
+				return n, text
 			}
 			break
 		}
 	}
-	return whole
+	return doc, whole
 }
 
 func prune(parent *html.Node, inContent bool) {
