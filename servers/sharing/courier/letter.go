@@ -30,9 +30,11 @@ type Letter struct {
 	// Kind is "" for a plain message, the type or subtype of an envelope, or
 	// any other name for what only a wrapped letter can carry.
 	Kind string
-	// Body is the message, the whole envelope, or else any bytes.
+	// Body is the message, an envelope's body as [wire.ParseEnvelope] gives it,
+	// or else any bytes.
 	Body []byte
-	// Sent is when the sender says it was posted. [Courier.Post] sets it.
+	// Sent is when the sender says it was posted, and never in the future.
+	// [Courier.Post] sets it.
 	Sent crow.Time
 	// Wrapped sends the letter gift-wrapped, which Crow for Node cannot read.
 	Wrapped bool
@@ -47,7 +49,7 @@ type Letter struct {
 // A State says how far a letter has come.
 type State string
 
-// The states. Only the last two are final.
+// The states. In the last two, nothing more is sent.
 const (
 	Queued    State = "queued"    // not tried yet
 	Failed    State = "failed"    // no relay has taken it so far

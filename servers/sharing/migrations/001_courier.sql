@@ -48,7 +48,7 @@ CREATE TABLE courier_outbox (
 CREATE INDEX courier_outbox_by_due ON courier_outbox (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX courier_outbox_by_peer ON courier_outbox (peer) WHERE due_at IS NOT NULL;
 
--- What a letter sends, until it is settled: a signed event, a text, or the pieces of a parcel.
+-- What a letter sends, until it is settled: a signed event, a rumor, or the pieces of a parcel.
 CREATE TABLE courier_contents (
     letter TEXT NOT NULL REFERENCES courier_outbox ON DELETE CASCADE,
     piece  INTEGER NOT NULL,
@@ -69,12 +69,12 @@ CREATE TABLE courier_pieces (
 
 -- The letters that have been handed over.
 CREATE TABLE courier_seen (
-    self     TEXT NOT NULL,
-    peer     TEXT NOT NULL,
-    letter   TEXT NOT NULL,
-    stranger INTEGER NOT NULL,
-    refusal  TEXT NOT NULL,
-    sent_at  INTEGER NOT NULL,
+    self       TEXT NOT NULL,
+    peer       TEXT NOT NULL,
+    letter     TEXT NOT NULL,
+    stranger   INTEGER NOT NULL,
+    refusal    TEXT NOT NULL,
+    keep_until INTEGER NOT NULL, -- by then the letter is too old to be taken
     PRIMARY KEY (self, peer, letter)
 ) STRICT, WITHOUT ROWID;
 
