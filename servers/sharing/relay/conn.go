@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -108,6 +109,15 @@ func (c *conn) route(message []json.RawMessage) {
 		c.judge(name, verdict)
 	case "AUTH":
 		c.noteChallenge(name)
+	case "NOTICE":
+		// Some relays put off a request in this way, without naming it.
+		if strings.HasPrefix(name, "rate-limited") {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			for _, r := range c.requests {
+				tell(r.stored, refusal(name))
+			}
+		}
 	case "EVENT", "EOSE", "CLOSED":
 		c.mu.Lock()
 		r := c.requests[name]

@@ -10,6 +10,7 @@ import (
 const (
 	firstBackOff = 250 * time.Millisecond
 	lastBackOff  = 2 * time.Minute
+	signInTime   = 2 * time.Second
 )
 
 // An Interest says what a [Listener] listens for. Its functions are not called
@@ -17,7 +18,7 @@ const (
 type Interest struct {
 	// Filter is asked on each connection.
 	Filter func() Filter
-	// Sign is used only if the relay refuses to serve without it.
+	// Sign answers a relay's challenge.
 	Sign Signer
 	// Event gets the stored events and then the new ones, perhaps more than once.
 	Event func(event json.RawMessage)
@@ -104,13 +105,31 @@ func (l *Listener) session(ctx context.Context, flushed *chan struct{}) error {
 	if err != nil {
 		return err
 	}
-	if err := c.readAll(ctx, filter, l.interest.Event); err != nil {
+	challenged := c.challenged
+	catchUp := func() error {
+		select {
+		case <-challenged:
+			// Some relays hold messages back from those who have not signed in, and do not say so.
+			// Some give no verdict, and others serve anyway: so a failure is not the end.
+			challenged = nil
+			brief, cancel := context.WithTimeout(ctx, signInTime)
+			defer cancel()
+			_ = c.signIn(brief)
+		default:
+		}
+		return c.readAll(ctx, filter, l.interest.Event)
+	}
+	if err := catchUp(); err != nil {
 		return err
 	}
 	l.interest.CaughtUp()
 	for {
 		release(flushed)
 		select {
+		case <-challenged:
+			if err := catchUp(); err != nil {
+				return err
+			}
 		case *flushed = <-l.flushes:
 			// The answer to a request for nothing comes after all that was sent before.
 			if err := c.query(ctx, Filter{Kinds: filter.Kinds, To: filter.To, Until: 1}, l.interest.Event); err != nil {

@@ -22,7 +22,7 @@ func (r refusal) Error() string { return fmt.Sprintf("the relay refused: %.120q"
 
 func refusedAs(err error, word string) bool {
 	r, ok := errors.AsType[refusal](err)
-	return ok && strings.Contains(string(r), word+":")
+	return ok && strings.HasPrefix(strings.TrimPrefix(string(r), "ERROR: "), word)
 }
 
 // publish returns nil once the relay has the event.
@@ -74,13 +74,19 @@ func (c *conn) offer(ctx context.Context, verb string, event json.RawMessage) er
 	return err
 }
 
+// judge tells those who wait for an event. A refusal that names no event, as
+// some relays send, goes to all who wait.
 func (c *conn) judge(id string, verdict error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, waiter := range c.verdicts[id] {
-		waiter <- verdict
+	for event, waiters := range c.verdicts {
+		if event == id || id == "" && verdict != nil {
+			for _, waiter := range waiters {
+				waiter <- verdict
+			}
+			delete(c.verdicts, event)
+		}
 	}
-	delete(c.verdicts, id)
 }
 
 func (c *conn) noteChallenge(challenge string) {

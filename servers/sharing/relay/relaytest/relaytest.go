@@ -26,6 +26,8 @@ type Rules struct {
 	MaxResults int
 	// NeedAuth serves events only to their recipient, after NIP-42 AUTH.
 	NeedAuth bool
+	// Silent, with NeedAuth, holds events back instead of refusing the request.
+	Silent bool
 }
 
 // An Event is one that a [Relay] holds.

@@ -104,9 +104,6 @@ func (r *Relay) accept(w http.ResponseWriter, req *http.Request) *client {
 	ws.SetReadLimit(maxMessage)
 	c := &client{ws: ws, backlog: make(chan []any, maxBacklog), filters: map[string]filter{}}
 	r.clients[c] = true
-	if r.rules.NeedAuth {
-		c.send("AUTH", challenge)
-	}
 	return c
 }
 
@@ -162,6 +159,9 @@ func (r *Relay) store(e Event) {
 }
 
 func (r *Relay) hand(c *client, subscription string, e Event) {
+	if r.rules.NeedAuth && !slices.Contains(c.proved, e.tag("p")) {
+		return
+	}
 	c.send("EVENT", subscription, e)
 	if r.rules.Repeat {
 		c.send("EVENT", subscription, e)
@@ -169,7 +169,10 @@ func (r *Relay) hand(c *client, subscription string, e Event) {
 }
 
 func (r *Relay) subscribe(c *client, id string, f filter) {
-	if r.rules.NeedAuth && slices.ContainsFunc(f.To, func(key string) bool { return !slices.Contains(c.proved, key) }) {
+	if r.rules.NeedAuth && c.proved == nil {
+		c.send("AUTH", challenge)
+	}
+	if r.rules.NeedAuth && !r.rules.Silent && slices.ContainsFunc(f.To, func(key string) bool { return !slices.Contains(c.proved, key) }) {
 		c.send("CLOSED", id, "auth-required: events are for their recipients only")
 		return
 	}
