@@ -160,3 +160,20 @@ func TestSavingToAProject(t *testing.T) {
 	n.Want(n.Call("generate_bibliography", crowtest.Args{"project_id": 1}), "Reed, A. (2027, March 10)", "Harbour Times", "/tides")
 	n.Want(n.Call("search_sources", crowtest.Args{"query": "breakwater"}), "Tides")
 }
+
+func TestCleanUpSparesWhatTheTrashLists(t *testing.T) {
+	n := openNewsroom(t)
+	n.follow("/rss", itemOf("Ferry", 1), itemOf("Quay", 2), itemOf("Buoy", 3))
+	n.Call("media_playlist", crowtest.Args{"action": "create", "name": "Commute"})
+	for _, id := range []int{2, 3} {
+		n.Call("media_playlist_items", crowtest.Args{"action": "add", "playlist_id": 1, "item_type": "article", "item_id": id})
+	}
+	n.Advance(40 * 24 * time.Hour)
+	n.Call("media_playlist_items", crowtest.Args{"action": "remove", "playlist_id": 1, "item_id": 2})
+	n.Page(mediaPage+"/playlists/1").Submit("Delete", nil).Submit("Confirm", nil)
+	n.RunJobs()
+	n.wantTitles(nil, "Ferry, Quay")
+	n.Advance(crow.TrashLife)
+	n.RunJobs()
+	n.wantTitles(nil, "")
+}

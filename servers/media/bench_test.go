@@ -83,6 +83,9 @@ func BenchmarkLibrary(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+	for id := range crow.ID(1000) { // as many acts as for_you remembers
+		n.mark(1+id*97, "mark_read")
+	}
 	n.Settle()
 	usual, common := wordOfRank(300)+" "+wordOfRank(2000), wordOfRank(20)
 	for _, c := range []struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/media/curate"
+	"github.com/crow-mcp/crow/servers/media/library"
 )
 
 // pagesAtOnce is how many articles' pages one run of the job fetches.
@@ -59,5 +60,8 @@ func (s server) clean(ctx context.Context) error {
 	if err != nil || days == 0 {
 		return err
 	}
-	return s.library.Clean(ctx, s.Stamp().Add(-time.Duration(days)*24*time.Hour), curate.InPlaylist)
+	return s.library.Clean(ctx, s.Stamp().Add(-time.Duration(days)*24*time.Hour), s.held())
 }
+
+// held is the condition for the articles that a playlist needs.
+func (s server) held() string { return curate.Held(library.Kind, s.Stamp()) }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/crow-mcp/crow"
-	"github.com/crow-mcp/crow/servers/media/curate"
 	"github.com/crow-mcp/crow/servers/media/library"
 )
 
@@ -43,7 +42,7 @@ func (s server) previewRemove(ctx context.Context, in removeSourceInput) (string
 	if err != nil {
 		return "", err
 	}
-	stock, err := s.library.Stock(ctx, in.ID, curate.InPlaylist)
+	stock, err := s.library.Stock(ctx, in.ID, s.held())
 	fate := "Crow keeps its " + crow.Count(stock.All, "article", "articles") + ", until the usual clean-up of old ones."
 	if in.DeleteArticles {
 		fate = fmt.Sprintf("This deletes %s for good, and keeps %d starred, saved or in a playlist.",
@@ -53,6 +52,6 @@ func (s server) previewRemove(ctx context.Context, in removeSourceInput) (string
 }
 
 func (s server) removeSource(ctx context.Context, in removeSourceInput) (crow.Result, error) {
-	deleted, kept, err := s.library.Remove(ctx, in.ID, in.DeleteArticles, curate.InPlaylist)
+	deleted, kept, err := s.library.Remove(ctx, in.ID, in.DeleteArticles, s.held())
 	return crow.Done(in.ID, "Removed source #%d. Deleted %s and kept %d.", in.ID, crow.Count(deleted, "article", "articles"), kept), err
 }

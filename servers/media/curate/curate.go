@@ -19,9 +19,6 @@ const (
 	FolderKind   = "smart_folder"
 )
 
-// InPlaylist is an SQL condition on [library.Table]: the articles that clean-up must keep.
-const InPlaylist = "id IN (SELECT item_id FROM media_playlist_items WHERE kind = 'article')"
-
 type curator struct {
 	*crow.Env
 	library library.Library

@@ -68,6 +68,9 @@ func (c curator) playlist(ctx context.Context, in playlistInput) (crow.Result, e
 		return crow.Done(in.ID, "Playlist #%d renamed.", in.ID).WithChange(change), err
 	case "delete":
 		change, err := c.editPlaylist(ctx, in.ID, "Deleted", func(tx crow.Tx, p Playlist) error {
+			if err := c.hold(ctx, tx, crow.Filter{}.And("playlist_id = ?", p.ID)); err != nil {
+				return err
+			}
 			_, err := tx.Exec(ctx, "DELETE FROM media_playlists WHERE id = ?", p.ID)
 			return err
 		})

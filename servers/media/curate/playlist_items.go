@@ -125,7 +125,11 @@ func (c curator) removeEntry(ctx context.Context, tx crow.Tx, entries []Entry, i
 		return "", err
 	}
 	e := entries[i]
-	if _, err := tx.Exec(ctx, "DELETE FROM media_playlist_items WHERE playlist_id = ? AND kind = ? AND item_id = ?", in.PlaylistID, e.kind(), e.ItemID); err != nil {
+	item := crow.Filter{}.And("playlist_id = ? AND kind = ? AND item_id = ?", in.PlaylistID, e.kind(), e.ItemID)
+	if err := c.hold(ctx, tx, item); err != nil {
+		return "", err
+	}
+	if _, err := tx.Exec(ctx, "DELETE FROM media_playlist_items WHERE "+item.SQL(), item.Args()...); err != nil {
 		return "", err
 	}
 	return fmt.Sprintf("Removed %s #%d from playlist #%d.", e.Type, e.ItemID, in.PlaylistID), c.number(ctx, tx, in.PlaylistID, slices.Delete(entries, i, i+1))

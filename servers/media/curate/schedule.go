@@ -92,8 +92,8 @@ func (c curator) fireDue(ctx context.Context) error {
 		if err != nil || claimed == 0 || len(b.Stories) == 0 {
 			return err
 		}
-		if _, err := tx.Exec(ctx, `DELETE FROM media_briefings WHERE scheduled AND created_at < ?
-			AND id NOT IN (SELECT item_id FROM media_playlist_items WHERE kind = 'briefing')`, c.Stamp().Add(-scheduledLife)); err != nil {
+		if _, err := tx.Exec(ctx, "DELETE FROM media_briefings WHERE scheduled AND created_at < ? AND NOT "+Held(speech.Briefing, c.Stamp()),
+			c.Stamp().Add(-scheduledLife)); err != nil {
 			return err
 		}
 		return b.insert(ctx, tx)

@@ -11,12 +11,9 @@ import (
 
 // enclosure returns the entry's first sound, or else its first film.
 func (e entry) enclosure(base *url.URL) (best Enclosure) {
-	offer := func(link, mediaType, size, length string) {
+	offer := func(link, mediaType, length string) {
 		found := Enclosure{URL: absolute(base, link), Duration: duration(length)}
 		found.Type = playable(mediaType, found.URL)
-		if n, err := strconv.ParseInt(size, 10, 64); err == nil {
-			found.Bytes = max(n, 0)
-		}
 		better := best.URL == "" || strings.HasPrefix(found.Type, "audio/") && !strings.HasPrefix(best.Type, "audio/")
 		if found.URL != "" && found.Type != "" && better {
 			best = found
@@ -30,10 +27,10 @@ func (e entry) enclosure(base *url.URL) (best Enclosure) {
 		if e.json != nil {
 			length = strconv.FormatInt((*e.json.Attachments)[i].DurationInSeconds, 10)
 		}
-		offer(file.URL, file.Type, file.Length, length)
+		offer(file.URL, file.Type, length)
 	}
 	for _, file := range e.media("content") {
-		offer(file.Attrs["url"], file.Attrs["type"], file.Attrs["fileSize"], cmp.Or(file.Attrs["duration"], length))
+		offer(file.Attrs["url"], file.Attrs["type"], cmp.Or(file.Attrs["duration"], length))
 	}
 	return best
 }

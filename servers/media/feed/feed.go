@@ -34,11 +34,9 @@ type Feed struct {
 	// URL is where the feed came from, after any redirects.
 	URL string
 	// Title is never empty: it falls back on the host's name.
-	Title       string
-	Description string
-	SiteURL     string
-	Kind        Kind
-	Categories  []string
+	Title   string
+	SiteURL string
+	Kind    Kind
 	// Items are newest first; undated ones follow in the feed's order. There are at most [MaxItems].
 	Items []Item
 }
@@ -70,7 +68,6 @@ type Enclosure struct {
 	URL string
 	// Type is a media type that starts with audio/ or video/.
 	Type     string
-	Bytes    int64
 	Duration time.Duration
 }
 

@@ -33,8 +33,7 @@ func Parse(res crow.WebResponse, now time.Time) (Feed, error) {
 		return Feed{}, crow.Errorf(crow.Invalid, "%.100q is not a URL", res.URL)
 	}
 	f := Feed{
-		URL: res.URL, Title: cmp.Or(line(raw.Title, maxTitle), home.Hostname(), untitled), Description: line(raw.Description, maxSummary),
-		SiteURL: absolute(home, raw.Link), Categories: categories(raw.Categories),
+		URL: res.URL, Title: cmp.Or(line(raw.Title, maxTitle), home.Hostname(), untitled), SiteURL: absolute(home, raw.Link),
 	}
 	// Relative links mean the site's pages, even when a feed service hosts the feed.
 	base := home

@@ -60,7 +60,7 @@ func TestEveryFormatGivesTheSameItem(t *testing.T) {
 	want := []feed.Item{{
 		ID: parse(t, sameEpisode[0]).Items[0].ID, Title: "Eels", URL: "https://marsh.example/eels", Author: "Ada", Published: time.Date(2026, 5, 1, 8, 0, 0, 0, time.UTC),
 		Summary: "Short", HTML: "<p>Long <b>eels</b></p>", Text: "Long eels", Categories: []string{"Fish"},
-		Enclosure: feed.Enclosure{URL: "https://marsh.example/e.mp3", Type: "audio/mpeg", Bytes: 9, Duration: 3665 * time.Second},
+		Enclosure: feed.Enclosure{URL: "https://marsh.example/e.mp3", Type: "audio/mpeg", Duration: 3665 * time.Second},
 	}}
 	for _, body := range sameEpisode {
 		if f := parse(t, body); !reflect.DeepEqual(f.Items, want) || f.Kind != feed.Podcast || f.Title != "Marsh" {
@@ -75,6 +75,7 @@ func TestItemsAsTheyReallyAre(t *testing.T) {
 		{rss(`<title>It&amp;#8217;s R&D&nbsp;day</title>`), "Title", "It’s R&D day"},
 		{rss(`<title>List&lt;String&gt; and the &lt;div&gt; tag</title>`), "Title", "List<String> and the <div> tag"},
 		{rss("<title>Be\x0bll&#x8;s&#0;</title>"), "Title", "Bells"},
+		{rss("<title>Salt & tar\x1f at AT&T; caf&eacute;&hellip; &bogus;</title>"), "Title", "Salt & tar at AT&T; café… &bogus;"},
 		{rss(`<description>&lt;p&gt;No title&lt;/p&gt;</description>`), "Title", "No title"},
 		{rss(`<title>Tide</title><description>high &lt; 3 m</description>`), "Text", "high < 3 m"},
 		{rss(`<title>Tide</title><description>One<br>two</description>`), "Summary", "One two"},
@@ -87,8 +88,8 @@ func TestItemsAsTheyReallyAre(t *testing.T) {
 		{rss("<description>One\rtwo</description>"), "HTML", "<p>One<br>two</p>"},
 		{rss(`<description>&lt;img src="a.png">Eel</description>`), "Text", "Eel"},
 		{rss(`<title>x</title><pubDate>2099-01-01</pubDate>`), "Published", now.String()},
-		{rss(`<title>x</title><enclosure url="/a.jpg" type="image/jpeg"/>`), "Enclosure", "{  0 0s}"},
-		{rss(`<enclosure url="/a.mp3" length="?"/><itunes:duration>NaN</itunes:duration>`), "Enclosure", "{https://marsh.example/a.mp3 audio/mpeg 0 0s}"},
+		{rss(`<title>x</title><enclosure url="/a.jpg" type="image/jpeg"/>`), "Enclosure", "{  0s}"},
+		{rss(`<enclosure url="/a.mp3" length="?"/><itunes:duration>NaN</itunes:duration>`), "Enclosure", "{https://marsh.example/a.mp3 audio/mpeg 0s}"},
 		{
 			rss(`<link>/2026/a</link><description><![CDATA[<a href="b" onclick="x()">b</a><script>x()</script><img src="c.png" alt="Eel"><img src="/t.gif" width="1">]]></description>`),
 			"HTML", `<a href="https://marsh.example/2026/b">b</a><a href="https://marsh.example/2026/c.png">[Image: Eel]</a>`,

@@ -70,7 +70,7 @@ func (l Library) addSource(ctx context.Context, tx crow.Tx, s Source) (crow.ID, 
 	now := l.env.Stamp()
 	id, err := tx.Insert(ctx, `INSERT INTO media_sources (uuid, url, first_url, type, name, category, site_url, interval_min, created_at, updated_at)
 		VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8)`,
-		crow.NewUUID(), s.URL, cmp.Or(s.Type, RSS), s.Name, s.Category, s.SiteURL, cmp.Or(s.Interval, DefaultInterval), now)
+		crow.NewUUID(), s.URL, cmp.Or(s.Type, "rss"), s.Name, s.Category, s.SiteURL, cmp.Or(s.Interval, DefaultInterval), now)
 	if err != nil {
 		return 0, err
 	}

@@ -6,22 +6,15 @@ import (
 	"github.com/crow-mcp/crow"
 )
 
-// The types of source.
-const (
-	RSS        = "rss"
-	Podcast    = "podcast"
-	GoogleNews = "google_news"
-	YouTube    = "youtube"
-)
-
 // A Source is a feed that the owner follows.
 type Source struct {
-	ID       crow.ID `json:"id"`
-	URL      string  `json:"url"`
-	Type     string  `json:"type"`
-	Name     string  `json:"name"`
-	Category string  `json:"category"`
-	SiteURL  string  `json:"site_url"`
+	ID  crow.ID `json:"id"`
+	URL string  `json:"url"`
+	// Type is rss, podcast, google_news or youtube.
+	Type     string `json:"type"`
+	Name     string `json:"name"`
+	Category string `json:"category"`
+	SiteURL  string `json:"site_url"`
 	// Interval is the minutes between fetches.
 	Interval int  `json:"interval_min"`
 	Enabled  bool `json:"enabled"`

@@ -56,6 +56,9 @@ CREATE TABLE media_playlist_items (
 
 CREATE INDEX media_playlist_items_by_item ON media_playlist_items (kind, item_id);
 
+-- What the playlist items in the trash list.
+CREATE TABLE media_held (kind TEXT NOT NULL, item_id INTEGER NOT NULL, until INTEGER NOT NULL, PRIMARY KEY (kind, item_id)) STRICT, WITHOUT ROWID;
+
 CREATE TABLE media_folders (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
     uuid        TEXT NOT NULL UNIQUE,
