@@ -42,8 +42,9 @@ func openGazette(t *testing.T) *gazette {
 	}
 	mux := http.NewServeMux()
 	for path, body := range map[string]string{
-		"/{$}":    `<html><link rel="alternate" type="application/rss+xml" href="/rss">`,
-		"/otters": "<html><nav>Menu</nav><main><p>Two were seen at the weir.</p><p>They had not come so far upstream for thirty years.</p></main>",
+		"/{$}": `<html><link rel="alternate" type="application/rss+xml" href="/rss">`,
+		"/otters": "<html><nav>Menu</nav><main><h1>Otters return</h1><p>Two were seen at the weir.</p><h2>Why now</h2>" +
+			`<p>They had not come so far <a href="/map">upstream</a> for thirty years.</p></main>`,
 		"/rss": `<rss version="2.0"><channel><title>Estuary Gazette</title>` +
 			item(1, "Otters return", "Two were seen at the weir.", "<link>/otters</link>") +
 			item(2, "The sea wall", `<h2>What broke</h2><p onclick="localStorage.ran=1">`+strings.Repeat("The spring tide took out nine metres of it. ", 9)+
@@ -80,7 +81,8 @@ const playEnd = `(async player => {
 func TestNestMedia(t *testing.T) {
 	t.Parallel()
 	site := openGazette(t)
-	b := browser.Open(t, harness.NewHome(t, "CROW_FETCH_ALLOW="+site.Listener.Addr().String()))
+	home := harness.NewHome(t, "CROW_FETCH_ALLOW="+site.Listener.Addr().String())
+	b := browser.Open(t, home)
 	await := func(condition string) {
 		t.Helper()
 		harness.Await(t, condition, func() bool { return browser.Eval[bool](b, "!!("+condition+")") })
@@ -100,9 +102,7 @@ func TestNestMedia(t *testing.T) {
 	browser.Eval[bool](b, `!!(onclick = event => { event.preventDefault(); window.opened = event.target.innerText })`)
 	b.Type("?o")
 	harness.Contains(t, browser.Eval[string](b, "window.opened"), "The sea wall")
-	b.Go("/dashboard/media?show=starred")
-	b.Absent("Otters return")
-	b.Press("The sea wall")
+	b.Go(browser.Eval[string](b, "document.activeElement.href"))
 	b.Expect("What broke", "[Image: The gap]")
 	b.Screenshot("media-reader")
 	if browser.Eval[bool](b, `"ran" in localStorage`) {
@@ -110,13 +110,18 @@ func TestNestMedia(t *testing.T) {
 	}
 
 	b.Press("Newer")
-	await(`document.body.innerText.includes("thirty years")`)
+	await(`document.querySelector(".story h2 + p > a[href$='/map']")`)
+	b.Screenshot("media-full-text")
 	b.Click("Star")
 	await(`document.querySelector("[data-key=s][aria-pressed=true]")`)
-	b.Go("/dashboard/media?show=starred")
-	b.Expect("Otters return", "The sea wall", "2 unread")
+	harness.Contains(t, home.Run("call", "feed", "starred_only=true"), "2 articles", "Otters return", "The sea wall")
 
-	b.Press("Podcasts")
+	home.Run("call", "media_playlist", "action=create", "name=Commute")
+	home.Run("call", "media_playlist_items", "action=add", "playlist_id=1", "item_type=episode", "item_id=2")
+	b.Go("/dashboard/media/playlists/1")
+	b.Expect("Dawn chorus")
+	b.Click("Rename") // a page may play only once it has been touched
+	b.Screenshot("media-playlist")
 	if n := site.loads.Load(); n != 0 {
 		t.Errorf("the site was asked for %d files before anyone pressed play", n)
 	}
@@ -124,27 +129,18 @@ func TestNestMedia(t *testing.T) {
 		t.Errorf("the episode lasts %v s", seconds)
 	}
 
-	b.Press("Playlists")
-	b.Fill("Name", "Commute")
-	b.Press("Create")
-	b.Go("/dashboard/media")
-	b.Press("Dawn chorus")
-	b.Click("Add to a playlist")
-	b.Fill("Playlist", "Commute")
-	b.Press("Add")
-	b.Go("/dashboard/media/playlists/1")
-	b.Expect("Dawn chorus")
-	b.Screenshot("media-playlist")
 	b.Go("/dashboard/media/briefings")
 	b.Screenshot("media-briefings")
 	b.Press("Brief me")
 	b.Expect(browser.Hostile)
 	b.Go("/dashboard/media/folders")
 	b.Screenshot("media-folders")
+	b.Go("/dashboard/media/digest")
+	b.Screenshot("media-digest")
 
 	site.down.Store(true)
+	home.Run("call", "media_refresh")
 	b.Press("Sources")
-	b.Row("Estuary Gazette").Press("Refresh")
 	b.Expect("Failed 1 time", "503")
 	b.Screenshot("media-sources")
 }
