@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
 
 	"github.com/crow-mcp/crow"
 )
@@ -54,7 +55,7 @@ type invitePayload struct {
 
 // NewInvite returns an invite with a random ID, and its code.
 func (k *Keys) NewInvite(expires time.Time, relays []string) (invite Invite, code string) {
-	invite = Invite{Card: k.Card, Expires: time.UnixMilli(expires.UnixMilli()), ID: crow.NewUUID(), Wraps: true}
+	invite = Invite{Card: k.Card, Expires: time.UnixMilli(expires.UnixMilli()), ID: uuid.NewString(), Wraps: true}
 	for _, relay := range CleanRelays(relays) {
 		more := invite
 		more.Relays = append(more.Relays, relay)
