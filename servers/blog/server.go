@@ -2,7 +2,7 @@
 // with its feeds, and the owner's editor.
 //
 // It needs the memory server for notifications, the projects server for
-// citations and the storage server for files.
+// citations, the storage server for files and the sharing server for share_post.
 package blog
 
 import (
@@ -43,6 +43,7 @@ func New(env *crow.Env) crow.Server {
 		Panels:   []crow.Panel{s.panel()},
 		Jobs:     []crow.Job{songbook.Job(env)},
 		Undoable: slices.Concat(posts.Undoable(), songbook.Undoable()),
+		Portable: []crow.Portable{posts.Portable(env)},
 		Collections: []crow.Collection{{
 			Table: posts.Table, Kind: posts.Kind, Text: []string{"title", "song_words", "content"}, Labels: []string{"excerpt", "tags"},
 			Time: "created_at", Visible: visible, Show: s.show,
@@ -70,6 +71,7 @@ func (s server) postTools() []crow.Tool {
 			WithHelp("Open one article or draft by id or slug, with its whole Markdown text."),
 		crow.NewGatedTool("crow_delete_post", "Delete a post.", crow.Changes, s.previewDelete, s.delete).
 			WithHelp("Remove an article, draft or song. It stays in the trash for 30 days."),
+		s.shareTool(),
 	}
 }
 

@@ -23,8 +23,7 @@ var (
 func (s server) connectionOf(ctx context.Context, in registerInput) (string, error) {
 	switch in.Type {
 	case mcpBackend: // [crow.Outside] checks the rest
-		var command struct{ Args []string }
-		if json.Unmarshal([]byte(in.Connection), &command) == nil && urlPassword().MatchString(strings.Join(command.Args, " ")) {
+		if holdsPassword(in.Connection) {
 			return "", crow.Errorf(crow.Invalid, "connection_ref: an argument holds a password, and Crow stores none. "+
 				"Have the owner put the URL in Crow's .env, and name that variable in envVars, or register a postgres or mysql backend")
 		}
@@ -42,6 +41,12 @@ func (s server) connectionOf(ctx context.Context, in registerInput) (string, err
 			"Never give the URL itself", in.Type)
 	}
 	return variable, nil
+}
+
+// holdsPassword reports whether one of a command's arguments is a URL with a password.
+func holdsPassword(connection string) bool {
+	var command struct{ Args []string }
+	return json.Unmarshal([]byte(connection), &command) == nil && urlPassword().MatchString(strings.Join(command.Args, " "))
 }
 
 // onlyMember returns the string under key in a JSON object that has nothing else, or "".

@@ -50,7 +50,7 @@ func (s server) settle(ctx context.Context, tx crow.Tx) error {
 			return err
 		}
 	}
-	open, err := selectBackends(ctx, tx, crow.Filter{}.And("b.id IN unsettled_backends AND p.status != ?", archived))
+	open, err := selectBackends(ctx, tx, crow.Filter{}.And("b.id IN unsettled_backends AND p.status != ? AND backend_type != ?", archived, fileBackend))
 	if err != nil {
 		return err
 	}

@@ -20,17 +20,24 @@ func (s server) addMember(ctx context.Context, in addMemberInput) (crow.Result, 
 	}
 	m := member{ContactID: in.ContactID, Role: in.Role, Mode: in.Mode, Overrides: overrides}
 	err = s.changeMembers(ctx, in.seat, func(tx crow.Tx, old member) (err error) {
-		action := "member.add"
-		if old.ID != 0 {
-			action = "member.update"
-		}
-		if m.ID, err = s.saveMember(ctx, tx, in.ProjectID, m); err != nil {
-			return err
-		}
-		detail := m.Role + crow.FactIf(len(overrides) > 0, " "+overrides.json())
-		return s.audit(ctx, tx, action, target("contact", m.ContactID), detail, in.ProjectID)
+		m.ID, err = s.seatMember(ctx, tx, in.ProjectID, old, m)
+		return err
 	})
 	return crow.Done(m.ID, "In project #%d, %s is now %s (id: %d).", in.ProjectID, person(m.ContactID), m.Role, m.ID), err
+}
+
+// seatMember is [server.saveMember] with an entry in the audit log.
+func (s server) seatMember(ctx context.Context, tx crow.Tx, project crow.ID, old, m member) (crow.ID, error) {
+	action := "member.add"
+	if old.ID != 0 {
+		action = "member.update"
+	}
+	id, err := s.saveMember(ctx, tx, project, m)
+	if err != nil {
+		return 0, err
+	}
+	detail := m.Role + crow.FactIf(len(m.Overrides) > 0, " "+m.Overrides.json())
+	return id, s.audit(ctx, tx, action, target("contact", m.ContactID), detail, project)
 }
 
 // saveMember adds a membership, or replaces the terms of the active one.
@@ -55,12 +62,18 @@ func (s server) removeMember(ctx context.Context, in removeMemberInput) (crow.Re
 		if id = old.ID; id == 0 {
 			return crow.Errorf(crow.NotFound, "contact_id: %s is not a member of project #%d", person(in.ContactID), in.ProjectID)
 		}
-		if _, err := tx.Exec(ctx, "UPDATE project_members SET revoked_at = ?1, updated_at = max(?1, updated_at + 1) WHERE id = ?2", s.Stamp(), id); err != nil {
-			return err
-		}
-		return s.audit(ctx, tx, "member.revoke", target("contact", in.ContactID), "", in.ProjectID)
+		return s.revokeMember(ctx, tx, in.ProjectID, in.ContactID)
 	})
 	return crow.Done(id, "In project #%d, %s is no longer a member.", in.ProjectID, person(in.ContactID)), err
+}
+
+func (s server) revokeMember(ctx context.Context, tx crow.Tx, project, contact crow.ID) error {
+	_, err := tx.Exec(ctx, `UPDATE project_members SET revoked_at = ?1, updated_at = max(?1, updated_at + 1)
+		WHERE project_id = ?2 AND contact_id = ?3 AND revoked_at IS NULL`, s.Stamp(), project, contact)
+	if err != nil {
+		return err
+	}
+	return s.audit(ctx, tx, "member.revoke", target("contact", contact), "", project)
 }
 
 // changeMembers runs a change to one seat, and refuses it if the local user

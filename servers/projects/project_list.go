@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/internal/arrival"
 )
 
 type listProjectsInput struct {
@@ -60,7 +61,7 @@ const briefedProjects = 5
 func (s server) briefing(ctx context.Context) (crow.Result, error) {
 	page, err := s.projectPage(ctx, listProjectsInput{Status: "active", Limit: briefedProjects})
 	return page.Result("Active projects", func(p project) crow.Item {
-		p.Name, p.Description, p.Tags, p.Status = crow.Clip(p.Name, 100), "", "", ""
+		p.Name, p.Description, p.Tags, p.Status = crow.Clip(p.Name, 100), "", crow.Tags(arrival.MarkIn(p.Tags)), ""
 		return p.item()
 	}), err
 }

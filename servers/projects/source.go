@@ -98,20 +98,33 @@ const editedColumns = `project_id, source_type, verified, relevance_score, fetch
 	capture, verification_notes, full_text, page_text`
 
 func (src source) values() []any {
-	w, rest := src.Work, src.Work
-	rest.Title, rest.Abstract = "", ""
-	encoded, _ := json.Marshal(rest) // strings and numbers always encode
+	w := workColumns(src.Work)
 	var captured []byte
 	if src.Capture != nil {
-		captured, _ = json.Marshal(src.Capture) // likewise
+		captured, _ = json.Marshal(src.Capture) // strings and numbers always encode
 	}
-	imprint := strings.Join([]string{w.Issued.String(), w.Container, work.FormatNames(w.Editors), w.Publisher, w.DOI, w.ISBN, w.URL, w.Key}, " ")
 	return []any{
-		src.ProjectID, src.SourceType, src.Verified, src.Relevance, src.FetchedAt, w.Title, string(encoded),
-		work.FormatNames(w.Authors), imprint, crow.Clip(strings.Join(plainWords(w.Title), " "), 60), doiKey(w), w.Fingerprint(),
-		src.Hand, src.CitationFormat, src.RetrievalMethod, string(src.Tags), src.PageURL, src.Summary, w.Abstract,
+		src.ProjectID, src.SourceType, src.Verified, src.Relevance, src.FetchedAt,
+		w["title"], w["work"], w["authors"], w["imprint"], w["title_key"], w["doi_key"], w["fingerprint"],
+		src.Hand, src.CitationFormat, src.RetrievalMethod, string(src.Tags), src.PageURL, src.Summary, src.Work.Abstract,
 		string(captured), src.Verification, src.FullText, src.PageText,
 	}
+}
+
+// workColumns returns the columns that a work fills, but for its abstract.
+func workColumns(w work.Work) crow.Record {
+	return crow.Record{
+		"title": w.Title, "work": encodeWork(w), "authors": work.FormatNames(w.Authors),
+		"imprint":   strings.Join([]string{w.Issued.String(), w.Container, work.FormatNames(w.Editors), w.Publisher, w.DOI, w.ISBN, w.URL, w.Key}, " "),
+		"title_key": crow.Clip(strings.Join(plainWords(w.Title), " "), 60), "doi_key": doiKey(w), "fingerprint": w.Fingerprint(),
+	}
+}
+
+// encodeWork returns the column work, which leaves out what has a column of its own.
+func encodeWork(w work.Work) string {
+	w.Title, w.Abstract = "", ""
+	encoded, _ := json.Marshal(w) // strings and numbers always encode
+	return string(encoded)
 }
 
 // doiKey returns a work's DOI as DOIs are compared, or nil.

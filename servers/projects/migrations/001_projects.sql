@@ -63,11 +63,17 @@ CREATE TABLE data_backends (
 
 CREATE INDEX backends_of_project ON data_backends (project_id);
 
--- The backends that came, went, or were archived or reopened, and whose approval
+-- The backends that came, changed, went, or were archived or reopened, and whose approval
 -- is still to be ended. Triggers list them, so that no undo escapes.
 CREATE TABLE unsettled_backends (id INTEGER PRIMARY KEY) STRICT;
 
 CREATE TRIGGER backend_came AFTER INSERT ON data_backends WHEN new.backend_type != 'sqlite' BEGIN
+    INSERT INTO unsettled_backends VALUES (new.id) ON CONFLICT DO NOTHING;
+END;
+
+CREATE TRIGGER backend_changed AFTER UPDATE OF project_id, backend_type, connection ON data_backends
+WHEN (old.project_id, old.backend_type, old.connection) != (new.project_id, new.backend_type, new.connection)
+    AND (old.backend_type != 'sqlite' OR new.backend_type != 'sqlite') BEGIN
     INSERT INTO unsettled_backends VALUES (new.id) ON CONFLICT DO NOTHING;
 END;
 

@@ -1,0 +1,43 @@
+package shares
+
+import (
+	"context"
+
+	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/sharing/courier"
+)
+
+// Tools returns the sharing server's tools for shares. None is open to a
+// caller who is kept to some projects, since contacts belong to no project.
+func Tools(env *crow.Env, post *courier.Courier) []crow.Tool {
+	s := server{env, post}
+	return []crow.Tool{
+		crow.NewGatedTool("crow_share", "Send a contact a copy.", crow.Changes|crow.Reaches, s.previewShare, s.share).
+			WithHelp("Give, forward or hand over a memory, source, note, post or whole research project to a friend or colleague. " +
+				"It waits in their inbox until they accept it. Later edits do not follow: share it again. " +
+				"role and capabilities set their membership of a project here; permissions and mode change nothing."),
+		crow.NewGatedTool("crow_revoke_access", "Withdraw a share.", crow.Changes|crow.Reaches, s.previewRevoke, s.revoke).
+			WithHelp("Unshare, stop sharing or take back something sent to a contact, and end their membership of a project. A copy that they accepted stays theirs."),
+		crow.NewTool("crow_list_shares", "List shares.", crow.Reads, s.list).
+			WithHelp("What did I share with whom, and was it delivered? What have others shared with me? Delivered means that their Crow acknowledged it."),
+		crow.NewTool("crow_get_share", "Preview a share.", crow.Reads, s.get).
+			WithHelp("Look inside a memory, source, note, post or project that a contact sent, before accepting it."),
+		crow.NewGatedTool("crow_accept_share", "Accept a share.", crow.Adds, s.previewAccept, s.accept).
+			WithHelp("Keep or import what a contact sent, marked with their name. project_id files a source or a note. undo moves the copy to the trash."),
+		crow.NewGatedTool("crow_decline_share", "Decline a share.", crow.Changes, s.previewDecline, s.decline).
+			WithHelp("Reject, refuse or discard something that a contact sent and that waits in the inbox."),
+	}
+}
+
+// PostSharer returns the function with which the blog sends a contact a copy
+// of a post. It does no I/O. The sharing server must be running too.
+func PostSharer(env *crow.Env) func(ctx context.Context, post crow.ID, contact string) (crow.Result, error) {
+	s := server{env, courier.New(env)}
+	s.post.Handle(Handlers(env)...)
+	return func(ctx context.Context, post crow.ID, contact string) (crow.Result, error) {
+		if err := mayUse(ctx, "sharing/share"); err != nil {
+			return crow.Result{}, err
+		}
+		return s.share(ctx, shareInput{target: target{contact, postType, post}})
+	}
+}
