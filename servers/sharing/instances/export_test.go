@@ -1,0 +1,5 @@
+package instances
+
+import "time"
+
+func (f *Fleet) SetPatience(d time.Duration) { f.patience = d }
