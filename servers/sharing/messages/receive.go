@@ -100,7 +100,7 @@ func (d Desk) receive(ctx context.Context, tx crow.Tx, kind Kind, l courier.Lett
 	if err != nil {
 		return err
 	}
-	m.ContactID, m.SentAt = c.ID, min(l.Sent, d.Stamp()) // a date in the future would stay on top
+	m.ContactID, m.SentAt = c.ID, l.Sent
 	if _, err := d.insert(ctx, tx, m, ""); err != nil {
 		return err
 	}
