@@ -89,13 +89,22 @@ need_mariadb() {
 need_python() {
 	local folder
 	folder=$cache/venv-$(digest "$clients/requirements.txt")
-	install_once "$folder" install_venv
+	install_once "$folder" install_venv "$clients/requirements.txt"
 	PATH=$folder/bin:$PATH
 }
 
+# A Nostr relay. It comes last on PATH, so that its Python hides no other.
+need_nostr-relay() {
+	local folder pins=$PWD/e2e/relay/requirements.txt
+	folder=$cache/nostr-relay-$(digest "$pins")
+	install_once "$folder" install_venv "$pins"
+	PATH=$PATH:$folder/bin
+}
+
+# install_venv PINS FOLDER installs exactly the packages that the file PINS lists.
 install_venv() {
-	python3 -m venv "$1"
-	"$1/bin/pip" install --quiet --no-deps --requirement "$clients/requirements.txt"
+	python3 -m venv "$2"
+	"$2/bin/pip" install --quiet --no-deps --requirement "$1"
 }
 
 # from_conda NAME VERSION provides a package of conda-forge.
