@@ -157,3 +157,19 @@ func TestInstructionsFollowEveryEdit(t *testing.T) {
 	c.Call("update_context_section", args{"section_key": "identity", "enabled": false})
 	c.WantNo(instructions(t, c), "Mine: identity")
 }
+
+func TestSectionsHaveHistoryAndATrash(t *testing.T) {
+	c := start(t)
+	c.Want(c.Call("update_context_section", args{"section_key": "identity", "content": "You are terse."}), "change=1")
+	c.Fail(crow.Invalid, "undo", args{"kind": "section", "id": 1})
+	c.As(crow.Caller{Only: []string{"memory/undo"}}).Fail(crow.Denied, "undo", args{"change": 1})
+	c.Call("undo", args{"change": 1})
+	c.WantNo(c.Call("get_context", nil), "You are terse.")
+
+	id := c.Create("add_context_section", args{"section_key": "tone", "section_title": "Tone", "content": "No puns."})
+	c.Confirm("delete_context_section", args{"section_key": "tone"})
+	c.Want(c.Call("history", args{"trash": true}), "No puns.")
+	c.WantNo(c.As(crow.Caller{Projects: []crow.ID{1}}).Call("history", args{"trash": true}), "No puns.")
+	c.Call("undo", args{"kind": "section", "id": id})
+	c.Want(c.Call("get_context", nil), "No puns.")
+}

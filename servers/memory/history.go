@@ -78,7 +78,12 @@ func (s server) undo(ctx context.Context, in undoInput) (crow.Result, error) {
 	case in.Change != 0:
 		done, err = s.Journal.Undo(ctx, crow.Act{Change: in.Change})
 	default:
-		done, err = s.Journal.Revert(ctx, in.ref())
+		if in.Kind == sectionKind {
+			err = s.revertible(ctx, in.ID)
+		}
+		if err == nil {
+			done, err = s.Journal.Revert(ctx, in.ref())
+		}
 	}
 	return crow.Textf("%s: %s changed.", done.Summary, crow.Count(done.Items, "item", "items")).WithData(done).WithChange(done.ID), err
 }

@@ -52,13 +52,15 @@ func mayRead(ctx context.Context) bool {
 
 func mayUpdate(ctx context.Context) bool { return granted(ctx, "update_memory") }
 
-// forUndo closes memories to a caller who may not both edit and delete them, as an undo does either.
+// forUndo closes memories, and sections, to a caller who may not both edit and delete them, as an undo does either.
 func forUndo(ctx context.Context) context.Context {
-	if mayUpdate(ctx) && granted(ctx, "delete_memory") {
-		return ctx
-	}
 	caller := crow.CallerOf(ctx)
-	caller.Closed = append(slices.Clip(caller.Closed), memoriesTable)
+	if !mayUpdate(ctx) || !granted(ctx, "delete_memory") {
+		caller.Closed = append(slices.Clip(caller.Closed), memoriesTable)
+	}
+	if !granted(ctx, "update_context_section") || !granted(ctx, "delete_context_section") {
+		caller.Closed = append(slices.Clip(caller.Closed), sectionsTable)
+	}
 	return crow.WithCaller(ctx, caller)
 }
 

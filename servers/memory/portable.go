@@ -32,7 +32,7 @@ func Memories(env *crow.Env) crow.Portable {
 // content until the owner edits them.
 func Sections(env *crow.Env) crow.Portable {
 	return crow.Portable{
-		Table: "context_sections", Key: []string{"section_key", "device_id", "project_id"},
+		Table: sectionsTable, Key: []string{"section_key", "device_id", "project_id"},
 		Links: map[string]string{"project_id": projectsTable}, Arrive: server{Env: env}.sectionArrives,
 	}
 }

@@ -9,6 +9,11 @@ import (
 	"github.com/crow-mcp/crow"
 )
 
+const (
+	sectionKind   = "section"
+	sectionsTable = "context_sections"
+)
+
 // A scope says where a section applies. The zero scope is everywhere.
 type scope struct {
 	DeviceID  string  `json:"device_id,omitempty" max:"200"`

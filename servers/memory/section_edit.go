@@ -64,7 +64,7 @@ func (s server) updateSection(ctx context.Context, in updateSectionInput) (_ cro
 		return crow.Result{}, err
 	}
 	var old section
-	err = s.DB.Write(ctx, func(tx crow.Tx) (err error) {
+	change, err := s.Journal.Change(ctx, "Updated a section of crow.md", func(tx crow.Edit) (err error) {
 		if old, err = sectionNamed(ctx, tx, in.sectionName); err != nil {
 			return err
 		}
@@ -75,7 +75,7 @@ func (s server) updateSection(ctx context.Context, in updateSectionInput) (_ cro
 			*cmp.Or(in.SortOrder, &old.SortOrder), max(s.Stamp(), old.UpdatedAt+1), old.ID)
 		return err
 	})
-	return crow.Done(old.ID, "Section %s updated.", in.sectionName), err
+	return crow.Done(old.ID, "Section %s updated.", in.sectionName).WithChange(change), err
 }
 
 func (s server) previewDeleteSection(ctx context.Context, name sectionName) (_ string, err error) {
@@ -83,7 +83,7 @@ func (s server) previewDeleteSection(ctx context.Context, name sectionName) (_ s
 		return "", err
 	}
 	sec, err := deletableSection(ctx, s.DB, name)
-	return fmt.Sprintf("This deletes the section %s for good, titled %s: %s", name, quote(sec.Title), quote(sec.Content)), err
+	return fmt.Sprintf("This moves the section %s to the trash for 30 days, titled %s: %s", name, quote(sec.Title), quote(sec.Content)), err
 }
 
 func (s server) deleteSection(ctx context.Context, name sectionName) (_ crow.Result, err error) {
@@ -91,14 +91,23 @@ func (s server) deleteSection(ctx context.Context, name sectionName) (_ crow.Res
 		return crow.Result{}, err
 	}
 	var sec section
-	err = s.DB.Write(ctx, func(tx crow.Tx) (err error) {
+	change, err := s.Journal.Change(ctx, "Deleted a section of crow.md", func(tx crow.Edit) (err error) {
 		if sec, err = deletableSection(ctx, tx, name); err != nil {
 			return err
 		}
 		_, err = tx.Exec(ctx, "DELETE FROM context_sections WHERE id = ?", sec.ID)
 		return err
 	})
-	return crow.Done(sec.ID, "Section %s deleted.", name), err
+	return crow.Done(sec.ID, "Section %s deleted.", name).WithChange(change), err
+}
+
+// revertible refuses to take a protected section a step back, as the last step would delete it.
+func (s server) revertible(ctx context.Context, id crow.ID) error {
+	protected, err := crow.OneOr[bool](ctx, s.DB, nil, "SELECT protected FROM context_sections WHERE id = ?", id)
+	if err == nil && protected {
+		return crow.Errorf(crow.Invalid, "id: section #%d is protected; give the change to undo instead, which history lists", id)
+	}
+	return err
 }
 
 func deletableSection(ctx context.Context, q crow.Querier, name sectionName) (section, error) {

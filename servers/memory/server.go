@@ -47,6 +47,8 @@ func New(env *crow.Env) crow.Server {
 		Undoable: []crow.Undoable{{
 			Table: memoriesTable, Kind: memoryKind, Text: "content", Project: "project_id", Stamp: "updated_at",
 			Quiet: []string{"accessed_at", "access_count"}, Derived: []string{"digest", "tag_keys"}, EraseCopies: true,
+		}, {
+			Table: sectionsTable, Kind: sectionKind, Text: "content", Project: "project_id", Stamp: "updated_at",
 		}},
 		Prompts: []crow.Prompt{
 			{Name: "session-start", Summary: "Start a conversation with what Crow remembers.", Get: s.sessionStart},

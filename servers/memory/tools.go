@@ -75,7 +75,7 @@ func (s server) contextTools() []crow.Tool {
 		crow.NewTool("crow_list_context_sections", "List crow.md sections.", crow.Reads, s.listSections).
 			WithHelp("See which standing rules and instructions exist: their keys, titles, scopes and whether they are on."),
 		crow.NewGatedTool("crow_delete_context_section", "Delete a crow.md section.", crow.Changes, s.previewDeleteSection, s.deleteSection).
-			WithHelp("Remove a custom rule, instruction or override for good. The eight protected sections can only be disabled."),
+			WithHelp("Remove a custom rule, instruction or override. It goes to the trash for 30 days. The eight protected sections can only be disabled."),
 	)
 }
 
