@@ -54,5 +54,5 @@ CREATE TABLE replica_letters (
     items INTEGER NOT NULL
 ) STRICT;
 
--- Memories that another machine erased, and that are still in the trash here.
-CREATE TABLE replica_erasures (row_id INTEGER PRIMARY KEY) STRICT;
+-- What another machine erased, and is still in the trash here, as the journal names it.
+CREATE TABLE replica_erasures (kind TEXT NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (kind, id)) STRICT;

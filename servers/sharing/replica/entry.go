@@ -123,8 +123,8 @@ func (e *entry) show(ctx context.Context, tx crow.Edit) (err error) {
 		e.kept.Touched = true
 		err = e.write(ctx, tx, e.Values[shown.Sum])
 	}
-	if err == nil && shown.Sum == merge.Erased && e.saved.Shown().Sum != merge.Erased && e.Kind == memories && e.kept.Row != 0 {
-		_, err = tx.Exec(ctx, "INSERT OR IGNORE INTO replica_erasures VALUES (?)", e.kept.Row)
+	if err == nil && shown.Sum == merge.Erased && e.saved.Shown().Sum != merge.Erased && e.kept.Row != 0 {
+		_, err = tx.Exec(ctx, "INSERT OR IGNORE INTO replica_erasures VALUES (?, ?)", e.table.noun, e.kept.Row)
 	}
 	return err
 }
@@ -138,7 +138,7 @@ func (e *entry) write(ctx context.Context, tx crow.Edit, value crow.Record) erro
 		return e.table.portable(e.env).Update(ctx, tx, crow.ID(e.row.Int("id")), e.row)
 	}
 	e.row = maps.Clone(value)
-	if e.kept.Row != 0 && e.Kind == memories {
+	if e.kept.Row != 0 {
 		e.row["id"] = int64(e.kept.Row)
 	}
 	if e.kept.Project != 0 {

@@ -21,8 +21,9 @@ const (
 
 // A table says how the rows of one kind are kept in step. In its SQL, @ stands for a row.
 type table struct {
-	kind     string
-	portable func(*crow.Env) crow.Portable
+	// kind is the table's name, and noun its kind in the journal.
+	kind, noun string
+	portable   func(*crow.Env) crow.Portable
 	// key is SQL for what names an item on every machine, and scope for whether a row is kept in step.
 	key, scope string
 	// fields are the columns whose change is an edit. A project is none of
@@ -35,12 +36,12 @@ type table struct {
 }
 
 var tables = [...]table{{
-	kind: memories, portable: memory.Memories, key: "@uuid", scope: "true",
+	kind: memories, noun: "memory", portable: memory.Memories, key: "@uuid", scope: "true",
 	fields: []string{"uuid", "content", "category", "context", "tags", "source", "importance", "instance_id"},
 	times:  []string{"created_at", "updated_at"},
 	keyOf:  func(r crow.Record) string { return r.Text("uuid") },
 }, {
-	kind: sections, portable: memory.Sections, key: "hex(@device_id) || ':' || @section_key", scope: "@project_id IS NULL",
+	kind: sections, noun: "section", portable: memory.Sections, key: "hex(@device_id) || ':' || @section_key", scope: "@project_id IS NULL",
 	fields: []string{"section_key", "device_id", "section_title", "content", "sort_order", "enabled"},
 	times:  []string{"updated_at"},
 	keyOf:  func(r crow.Record) string { return fmt.Sprintf("%X:%s", r.Text("device_id"), r.Text("section_key")) },
