@@ -34,12 +34,12 @@ func (b Book) Add(ctx context.Context, tx crow.Tx, c Contact, suggested string) 
 		return Contact{}, "", err
 	}
 	c.ID, err = crow.One[crow.ID](ctx, tx, `
-		INSERT INTO contacts (uuid, key, crow_id, ed25519, pending, wrapped, relays, bot, created_at, updated_at)
-		VALUES (?1, ?2, ?3, nullif(?4, ''), ?5, ?6, nullif(?7, ''), ?8, ?9, ?9)
-		ON CONFLICT (key) DO UPDATE SET crow_id = ?3, ed25519 = ifnull(ed25519, excluded.ed25519), pending = pending AND ?5,
+		INSERT INTO contacts (id, uuid, key, crow_id, ed25519, pending, wrapped, relays, bot, created_at, updated_at)
+		VALUES (?10, ?1, ?2, ?3, nullif(?4, ''), ?5, ?6, nullif(?7, ''), ?8, ?9, ?9)
+		ON CONFLICT (id) DO UPDATE SET crow_id = ?3, ed25519 = ifnull(ed25519, excluded.ed25519), pending = pending AND ?5,
 			wrapped = wrapped OR ?6, relays = ifnull(excluded.relays, relays), bot = bot OR ?8, updated_at = ?9
 		RETURNING id`,
-		crow.NewUUID(), c.Key, c.CrowID, c.Ed25519, c.State == Request, c.Wrapped, c.RelayList, c.Bot, b.Stamp())
+		crow.NewUUID(), c.Key, c.CrowID, c.Ed25519, c.State == Request, c.Wrapped, c.RelayList, c.Bot, b.Stamp(), old.ID)
 	if err != nil {
 		return Contact{}, "", err
 	}

@@ -78,6 +78,9 @@ func (d Desk) markRead(ctx context.Context, in readMark) (_ crow.Result, err err
 
 // Briefing tells a model that messages wait. It holds none of their text.
 func (d Desk) Briefing(ctx context.Context) (crow.Result, error) {
+	if crow.KindOf(contacts.Mine(ctx)) == crow.Denied {
+		return crow.Result{}, nil
+	}
 	threads, err := d.Threads(ctx, contacts.Accepted)
 	var items []crow.Item
 	for _, t := range threads {
