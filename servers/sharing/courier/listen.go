@@ -15,6 +15,7 @@ import (
 // a relay that asks who is there may take only one answer.
 type station struct {
 	self Self
+	key  string
 	url  string
 }
 
@@ -33,18 +34,18 @@ func (s *shift) tuneIn() error {
 		if !s.hasKey(self) {
 			continue
 		}
+		secret, err := s.secret(self)
+		if err != nil {
+			return err
+		}
 		// A peer of Crow for Node never learns our relays, so we listen on the peers' too.
 		addresses, err := s.addresses(s.ctx, crow.Filter{}.And("self = ?", self))
 		if err != nil {
 			return err
 		}
 		for _, address := range addresses {
-			at := station{self, address.URL}
+			at := station{self, secret.Public(), address.URL}
 			if wanted[at] = true; s.listeners[at] == nil {
-				secret, err := s.secret(self)
-				if err != nil {
-					return err
-				}
 				s.listeners[at] = s.listen(at, address, secret)
 			}
 		}
@@ -62,7 +63,7 @@ func (s *shift) listen(at station, address relay.Address, secret *wire.Secret) *
 	l := &listener{}
 	l.Listener = relay.Listen(s.ctx, address, relay.Interest{
 		Filter: func() relay.Filter {
-			return relay.Filter{Kinds: []int{wire.KindDirect, wire.KindGiftWrap}, To: []string{secret.Public()}, Since: s.since(at)}
+			return relay.Filter{Kinds: []int{wire.KindDirect, wire.KindGiftWrap}, To: []string{at.key}, Since: s.since(at)}
 		},
 		Sign: func(tags [][]string) (json.RawMessage, error) { return s.signIn(secret, tags) },
 		Event: func(event json.RawMessage) {
@@ -89,7 +90,7 @@ func (s *shift) listen(at station, address relay.Address, secret *wire.Secret) *
 // as far again as a gift wrap may be backdated.
 func (s *shift) since(at station) int64 {
 	now := s.env.Stamp()
-	read, _ := crow.One[crow.Time](s.ctx, s.env.DB, `SELECT read_at FROM courier_cursors WHERE self = ? AND url = ?`, at.self, at.url) // zero reads all
+	read, _ := crow.One[crow.Time](s.ctx, s.env.DB, `SELECT read_at FROM courier_cursors WHERE key = ? AND url = ?`, at.key, at.url) // zero reads all
 	return int64(max(min(read.Add(-time.Hour), now.Add(-day)), now.Add(-30*day)).Add(-wire.Backdate)) / 1000
 }
 
@@ -106,6 +107,6 @@ func (s *shift) caughtUp(at station) error {
 }
 
 func noteRead(ctx context.Context, tx crow.Tx, at station, now crow.Time) error {
-	_, err := tx.Exec(ctx, `REPLACE INTO courier_cursors VALUES (?, ?, ?)`, at.self, at.url, now)
+	_, err := tx.Exec(ctx, `REPLACE INTO courier_cursors VALUES (?, ?, ?)`, at.key, at.url, now)
 	return err
 }

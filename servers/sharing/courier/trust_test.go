@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/sharing/courier"
 	"github.com/crow-mcp/crow/servers/sharing/relay/relaytest"
 	"github.com/crow-mcp/crow/servers/sharing/wire"
@@ -116,6 +117,10 @@ func TestAllArrivesOnceOverAWaywardRelay(t *testing.T) {
 	bob.Online()
 	for range 60 {
 		net.Settle()
+		waiting, err := crow.One[int](t.Context(), ann.Env.DB, `SELECT count(due_at) FROM courier_outbox`)
+		if ann.must(err); waiting == 0 {
+			break
+		}
 		net.Advance(12 * time.Hour)
 	}
 	for _, l := range bob.letters() {

@@ -19,12 +19,12 @@ CREATE TABLE courier_routes (
     PRIMARY KEY (self, peer, url)
 ) STRICT;
 
--- When each relay had last handed over all that it held for a self.
+-- When each relay had last handed over all that it held for a key.
 CREATE TABLE courier_cursors (
-    self    TEXT NOT NULL,
+    key     TEXT NOT NULL,
     url     TEXT NOT NULL,
     read_at INTEGER NOT NULL,
-    PRIMARY KEY (self, url)
+    PRIMARY KEY (key, url)
 ) STRICT;
 
 CREATE TABLE courier_outbox (

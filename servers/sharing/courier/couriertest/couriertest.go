@@ -10,6 +10,7 @@ package couriertest
 
 import (
 	"context"
+	"maps"
 	"testing"
 	"time"
 
@@ -49,9 +50,7 @@ func (n *Network) Crow(servers ...crow.Factory) *Crow { return n.CrowWith(nil, s
 func (n *Network) CrowWith(settings map[string]string, servers ...crow.Factory) *Crow {
 	n.t.Helper()
 	all := map[string]string{"CROW_NOSTR_RELAYS": n.Relay.URL}
-	for name, value := range settings {
-		all[name] = value
-	}
+	maps.Copy(all, settings)
 	c := &Crow{Crow: crowtest.NewWith(n.t, all, servers...), t: n.t, probes: make(chan probe.Request)}
 	n.crows = append(n.crows, c)
 	c.Online()
