@@ -107,7 +107,7 @@ func (r *Relay) Publish(events ...Event) {
 	defer cancel()
 	ws, _, err := websocket.Dial(ctx, r.URL, nil) //nolint:bodyclose // Dial owns the body
 	Must(r.t, err)
-	defer ws.CloseNow()
+	defer func() { _ = ws.CloseNow() }()
 	for _, event := range events {
 		var answer []any
 		Must(r.t, wsjson.Write(ctx, ws, []any{"EVENT", event}))

@@ -106,7 +106,7 @@ func arrivalOf(self Self, event string, m wire.Message) (a arrival, ok bool) {
 	}
 	a.ID, a.Kind, a.Body, a.Sent, a.expires, a.piece = p.Letter, p.Kind, nil, crow.Time(p.Sent), crow.Time(p.Expires), &p
 	if a.expires != 0 {
-		a.Life = max(time.Duration(a.expires-a.Sent), 1) * time.Millisecond
+		a.Life = time.Duration(max(a.expires-a.Sent, 1)) * time.Millisecond
 	}
 	return a, true
 }

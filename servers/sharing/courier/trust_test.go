@@ -153,3 +153,20 @@ func TestRelayLearnsNoSenderOfAWrap(t *testing.T) {
 		}
 	}
 }
+
+func TestPeersUnfinishedParcelsAreBoundedAndCanBeForgotten(t *testing.T) {
+	net, ann, bob := pair(t)
+	_, err := crow.Exec(t.Context(), bob.Env.DB, `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 6999)
+		INSERT INTO courier_pieces SELECT 'person', ?, i / 1000, i, ?, x'00' FROM n`, ann.key, bob.Env.Stamp())
+	bob.must(err)
+	ann.send(box(bob, noise(30_000)))
+	net.Settle()
+	bob.wantBodies(noise(30_000))
+	bob.wantRows("courier_pieces", 6000) // the oldest parcel made room
+
+	ann.Offline()
+	id := bob.send(box(ann, []byte("x")))
+	bob.must(bob.Env.DB.Write(t.Context(), func(tx crow.Tx) error { return bob.post.Forget(t.Context(), tx, courier.Person, ann.key) }))
+	bob.wantState(id, courier.Abandoned)
+	bob.wantRows("courier_pieces", 0)
+}

@@ -84,7 +84,7 @@ func (c *conn) close() {
 
 func (c *conn) read() {
 	defer close(c.stopped)
-	defer c.ws.CloseNow()
+	defer func() { _ = c.ws.CloseNow() }()
 	for c.life.Err() == nil {
 		_, data, err := c.ws.Read(c.life)
 		if err != nil {

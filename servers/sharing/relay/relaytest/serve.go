@@ -64,7 +64,7 @@ func (r *Relay) serve(w http.ResponseWriter, req *http.Request) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	defer c.ws.CloseNow()
+	defer func() { _ = c.ws.CloseNow() }()
 	go func() {
 		for {
 			select {
