@@ -76,7 +76,7 @@ func (s server) noteTools() []crow.Tool {
 func (s server) memberTools() []crow.Tool {
 	return []crow.Tool{
 		crow.NewTool("crow_add_member", "Add a member or change a role.", crow.Changes, s.addMember).
-			WithHelp("Give a collaborator or colleague access to a project, or promote or demote one. No contact_id means the local user. " +
+			WithHelp("Give a collaborator or colleague access to a project, or promote or demote one. contact_id takes a name too; none means the local user. " +
 				`capabilities overrides the role, as in {"write_notes": true}.`),
 		crow.NewTool("crow_remove_member", "Revoke a member.", crow.Changes, s.removeMember).
 			WithHelp("Take a person off a project's team, and end their access."),

@@ -29,6 +29,8 @@ type Invite struct {
 	Link    string    `json:"link,omitempty"`
 	CrowID  string    `json:"crow_id"`
 	Expires crow.Time `json:"expires"`
+	// Relays are those on which the answer is awaited.
+	Relays []string `json:"relays"`
 }
 
 // Tools declares the tools that make and accept invites.
@@ -71,7 +73,7 @@ func (d Door) issue(ctx context.Context, name string, life time.Duration) (Invit
 	}
 	invite, code := keys.NewInvite(d.Now().Add(life), relays)
 	expires := crow.TimeOf(invite.Expires)
-	return Invite{Code: code, CrowID: keys.CrowID, Expires: expires}, d.DB.Write(ctx, func(tx crow.Tx) error {
+	return Invite{Code: code, CrowID: keys.CrowID, Expires: expires, Relays: relays}, d.DB.Write(ctx, func(tx crow.Tx) error {
 		if _, err := tx.Exec(ctx, "DELETE FROM invites WHERE expires_at < ?", d.Stamp().Add(-lateness)); err != nil {
 			return err
 		}
@@ -98,6 +100,9 @@ func (d Door) generate(ctx context.Context, in naming) (crow.Result, error) {
 	if page := d.Getenv("CROW_INVITE_PAGE_URL"); page != "" {
 		invite.Link = wire.InviteLink(page, invite.Code)
 		text += "Link: " + invite.Link + "\n"
+	}
+	if len(invite.Relays) == 0 {
+		text += "You have no relay, so no answer can reach you: add one with crow_add_relay, and make a new invite.\n"
 	}
 	return crow.Textf("%sYour Crow ID: %s", text, invite.CrowID).WithData(invite), nil
 }
