@@ -111,7 +111,7 @@ func (s server) record(ctx context.Context, tx crow.Tx, from crow.ID, l letter, 
 func (s server) announce(ctx context.Context, l courier.Letter) {
 	found, err := s.page(ctx, crow.Filter{}.And("letter = ? AND s.state = ?", l.ID, Waiting), 1, 0)
 	for _, sh := range found.Items {
-		err = memory.Notify(ctx, s.Env, memory.Notice{Type: "peer", Source: "sharing", Title: sh.Contact + " shared a " + sh.Type, URL: "/dashboard/messages"})
+		err = memory.Notify(ctx, s.Env, memory.Notice{Type: "peer", Source: "sharing", Title: sh.Contact + " shared a " + sh.Type, URL: "/dashboard/messages/shares"})
 	}
 	if err != nil && ctx.Err() == nil {
 		s.Log.WarnContext(ctx, "could not announce a share", "error", err)
