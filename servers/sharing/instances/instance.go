@@ -53,6 +53,8 @@ type Instance struct {
 	Allowed storedTerms `json:"allowed"`
 	Told    storedTerms `json:"told"`
 	Heard   storedTerms `json:"heard"`
+	// ToldIn is the letter that carries Told.
+	ToldIn string `json:"told_in"`
 }
 
 // Terms are what one machine allows another. The zero value allows nothing.

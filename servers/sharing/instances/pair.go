@@ -8,6 +8,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/sharing/courier"
+	"github.com/crow-mcp/crow/servers/sharing/replica"
 	"github.com/crow-mcp/crow/servers/sharing/wire"
 )
 
@@ -66,18 +67,20 @@ func (f *Fleet) Pair(ctx context.Context, name string) (Offer, error) {
 	})
 }
 
-// Await returns the instance that took an offer, once it has confirmed. It
+// Await returns the instance that took an offer, once it has been answered. It
 // fails if the code expires or ctx ends first. Some process must be listening.
 func (f *Fleet) Await(ctx context.Context, offer Offer) (in Instance, err error) {
 	err = poll(ctx, pairingPace, func() (bool, error) {
 		r, err := readRoll(ctx, f.env.DB)
 		in = r.where(func(in Instance) bool { return in.Pairing == offer.pairing })
-		expired := f.env.Stamp() > offer.Expires
-		if err == nil && expired && in.Row == 0 {
+		if err == nil && in.Row == 0 && f.env.Stamp() > offer.Expires {
 			err = crow.Errorf(crow.Unavailable, "%s", endExpired)
 		}
-		return in.Heard != "" || in.State == revoked || expired, err
+		return in.Row != 0, err
 	})
+	if err == nil {
+		f.hasten(ctx, in.ToldIn)
+	}
 	return in, err
 }
 
@@ -132,6 +135,8 @@ func (f *Fleet) awaitAnswer(ctx context.Context, in Instance, wait time.Duration
 		return in, crow.Errorf(crow.Unavailable, "%q has not answered. The pairing completes if Crow runs there before the code expires, and then here.", in.Name)
 	case err == nil && in.State != paired:
 		return in, crow.Errorf(crow.Invalid, "The two are not paired. %s", in.LastError)
+	case err == nil:
+		f.hasten(ctx, in.ToldIn)
 	}
 	return in, err
 }
@@ -167,15 +172,12 @@ func (f *Fleet) receiveJoin(ctx context.Context, tx crow.Tx, l courier.Letter) e
 
 // admit spends a code on a newcomer, and sends it its first terms: nothing.
 func (f *Fleet) admit(ctx context.Context, tx crow.Tx, in, self Instance, e entry) error {
-	first := Terms{Version: 1}
-	in.Pairing, in.Told, in.SeenAt = pairingOf(e.Secret), first.stored(), f.env.Stamp()
+	in.Pairing, in.SeenAt = pairingOf(e.Secret), f.env.Stamp()
 	if _, err := tx.Exec(ctx, "UPDATE instance_codes SET used_by = ? WHERE pairing = ?", in.Key, in.Pairing); err != nil {
 		return err
 	}
-	letter := courier.Letter{Peer: in.Key, Kind: kindTerms, Relays: wire.CleanRelays(e.Relays)}
-	if _, err := f.queue(ctx, tx, letter, notice{Pairing: in.Pairing, Hostname: self.Hostname, Terms: first}); err != nil {
+	if err := f.tellTerms(ctx, tx, self, &in, wire.CleanRelays(e.Relays)); err != nil {
 		return err
 	}
-	_, err := f.settle(ctx, tx, in)
-	return err
+	return replica.Stop(ctx, tx, in.Key) // of an earlier pairing
 }

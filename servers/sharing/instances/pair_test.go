@@ -67,6 +67,7 @@ func TestPairingWaitsForAMachineThatIsOff(t *testing.T) {
 	joined, err := attic.fleet.Await(attic.Context(), offer)
 	attic.must(joined, err)
 	attic.Want(joined.Name, "laptop")
+	net.Settle()
 	laptop.Want(laptop.Call("list_instances", args{"status": "active"}), "attic")
 }
 
@@ -93,6 +94,8 @@ func TestRevokeAndPairAgain(t *testing.T) {
 	laptop.Want(laptop.Call("list_instances", args{"status": "revoked"}), "attic", "revoked on the other machine")
 	attic.wantRings(1)
 
+	attic.fleet.SetPatience(brief) // with the call that it did not admit
 	attic.pairWith(laptop)
+	attic.fleet.SetPatience(time.Minute)
 	laptop.Want(laptop.remote(crow.Denied, "attic", "ring", nil), "exposes nothing")
 }

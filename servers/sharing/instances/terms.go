@@ -59,20 +59,28 @@ func (f *Fleet) settle(ctx context.Context, tx crow.Tx, changed Instance) (lette
 			follow = replica.Start
 		}
 		if in.State == paired && now.stored() != in.Told {
-			now.Version++
-			id, err := f.queue(ctx, tx, courier.Letter{Peer: in.Key, Kind: kindTerms}, notice{Pairing: in.Pairing, Hostname: self.Hostname, Terms: now})
-			if in.Told, letters = now.stored(), append(letters, id); err != nil {
+			if err := f.tellTerms(ctx, tx, self, &in, nil); err != nil {
 				return nil, err
 			}
-			if err := save(ctx, tx, in); err != nil {
-				return nil, err
-			}
+			letters = append(letters, in.ToldIn)
 		}
 		if err := follow(ctx, tx, in.Key); err != nil {
 			return nil, err
 		}
 	}
 	return letters, nil
+}
+
+// tellTerms posts a peer its terms as they now are, and saves it. relays, if any, are where it listens.
+func (f *Fleet) tellTerms(ctx context.Context, tx crow.Tx, self Instance, in *Instance, relays []string) (err error) {
+	t := termsFor(self, *in)
+	t.Version++
+	in.Told = t.stored()
+	letter := courier.Letter{Peer: in.Key, Kind: kindTerms, Relays: relays}
+	if in.ToldIn, err = f.queue(ctx, tx, letter, notice{Pairing: in.Pairing, Hostname: self.Hostname, Terms: t}); err != nil {
+		return err
+	}
+	return save(ctx, tx, *in)
 }
 
 // termsFor returns what the owner allows a peer, less what pauses and profiles hold back.

@@ -19,6 +19,7 @@ CREATE TABLE instances (
     pairing      TEXT NOT NULL, -- the hash of the code that paired the two
     allowed      TEXT NOT NULL, -- JSON: the terms that the owner set for it
     told         TEXT NOT NULL, -- JSON: the terms that it was last sent
+    told_in      TEXT NOT NULL, -- the letter that carries them
     heard        TEXT NOT NULL  -- JSON: the latest terms that it sent
 ) STRICT;
 
