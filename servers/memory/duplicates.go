@@ -39,11 +39,11 @@ func wording(text string) string {
 	return strings.Join(kept, " ")
 }
 
-// judge returns what is to become of memories that have nearly the same words.
-// Of those that make the same statement, the most important stays, or else the
-// oldest. Whatever differs more is left for the owner to decide.
+// judge returns what is to become of memories that have nearly the same words,
+// oldest first. Of those that make the same statement, the most important stays,
+// or else the oldest. Whatever differs more is left for the owner to decide.
 func judge(twins []memory) (findings []finding) {
-	slices.SortFunc(twins, func(a, b memory) int { return cmp.Or(b.Importance-a.Importance, cmp.Compare(a.ID, b.ID)) })
+	slices.SortStableFunc(twins, func(a, b memory) int { return b.Importance - a.Importance })
 	kept, first := map[statement]crow.ID{}, map[audience]crow.ID{}
 	for _, m := range twins {
 		says := m.statement()

@@ -33,7 +33,9 @@ func examine(ctx context.Context, q crow.Querier, twins [][]crow.ID, unused crow
 	var findings, alike []finding
 	settled := map[crow.ID]bool{}
 	for _, ids := range twins {
-		group, err := memoriesByID(ctx, q, ids...)
+		// Not by id: machines that are kept in step must choose alike, or each would remove the one that the other kept.
+		filter := within(ctx).And("id IN (SELECT value FROM json_each(?))", crow.JSONList(ids))
+		group, err := selectMemories(ctx, q, "WHERE "+filter.SQL()+" ORDER BY created_at, uuid", filter.Args()...)
 		if err != nil {
 			return nil, err
 		}

@@ -132,9 +132,10 @@ func (e *entry) show(ctx context.Context, tx crow.Edit) (err error) {
 // write puts a value in the row, whose other columns stay. An item that returns has its old id and project.
 func (e *entry) write(ctx context.Context, tx crow.Edit, value crow.Record) error {
 	if e.row != nil {
-		stamp := max(value.Int("updated_at"), e.row.Int("updated_at")+1)
-		maps.Copy(e.row, value)
-		e.row["updated_at"] = stamp
+		for _, field := range e.table.fields {
+			e.row[field] = value[field]
+		}
+		e.row["updated_at"] = max(value.Int("updated_at"), e.row.Int("updated_at")+1)
 		return e.table.portable(e.env).Update(ctx, tx, crow.ID(e.row.Int("id")), e.row)
 	}
 	e.row = maps.Clone(value)

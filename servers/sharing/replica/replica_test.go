@@ -232,3 +232,16 @@ func TestABadItemHoldsUpNothingElse(t *testing.T) {
 		t.Errorf("the status is %+v", status)
 	}
 }
+
+func TestMachinesTidyTheSameDuplicateAway(t *testing.T) {
+	w, a, b := pair(t)
+	a.store("The boiler is serviced in May.")
+	b.store("The boiler is serviced in May.")
+	w.sync()
+	for _, m := range w.machines {
+		m.Settle()
+		m.Call("dream", args{"dry_run": false})
+	}
+	w.wantEqual()
+	a.Want(a.Call("list_memories", nil), "1 memor")
+}

@@ -29,7 +29,7 @@ type table struct {
 	// fields are the columns whose change is an edit. A project is none of
 	// them: its number means another project, or nothing, on another machine.
 	fields []string
-	// times travel with the fields.
+	// times travel with the fields. A row that exists keeps its own.
 	times []string
 	// keyOf is key, for a record.
 	keyOf func(crow.Record) string
@@ -38,7 +38,7 @@ type table struct {
 var tables = [...]table{{
 	kind: memories, noun: "memory", portable: memory.Memories, key: "@uuid", scope: "true",
 	fields: []string{"uuid", "content", "category", "context", "tags", "source", "importance", "instance_id"},
-	times:  []string{"created_at", "updated_at"},
+	times:  []string{"created_at", "updated_at", "accessed_at"},
 	keyOf:  func(r crow.Record) string { return r.Text("uuid") },
 }, {
 	kind: sections, noun: "section", portable: memory.Sections, key: "hex(@device_id) || ':' || @section_key", scope: "@project_id IS NULL",
