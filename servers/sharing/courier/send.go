@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	json2 "github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/crow-mcp/crow"
@@ -116,7 +117,7 @@ func (c *Courier) publishPiece(ctx context.Context, to []relay.Address, o outgoi
 	case wrapped:
 		// A new wrap each time: a relay passes on no event that it has already.
 		var rumor wire.Event
-		if err = json.Unmarshal(data, &rumor); err == nil {
+		if err = json2.Unmarshal(data, &rumor); err == nil {
 			data, err = c.wrap(o.Self, rumor)
 		}
 	case parcel:
@@ -138,7 +139,7 @@ func (c *Courier) envelope(to party, kind string, body any) (json.RawMessage, er
 	if err != nil {
 		return nil, err
 	}
-	payload, err := json.Marshal(body)
+	payload, err := json2.Marshal(body)
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +154,7 @@ func (c *Courier) envelope(to party, kind string, body any) (json.RawMessage, er
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(event)
+	return json2.Marshal(event)
 }
 
 func (c *Courier) wrap(self Self, rumor wire.Event) (json.RawMessage, error) {
@@ -165,7 +166,7 @@ func (c *Courier) wrap(self Self, rumor wire.Event) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(event)
+	return json2.Marshal(event)
 }
 
 // record notes how an attempt went, unless the letter was settled meanwhile.

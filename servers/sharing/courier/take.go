@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	json2 "github.com/go-json-experiment/json"
 	"golang.org/x/time/rate"
 
 	"github.com/crow-mcp/crow"
@@ -66,7 +67,7 @@ func (a arrival) keepUntil() crow.Time {
 // take handles one event from a relay. What is forged or malformed is dropped.
 func (s *shift) take(self Self, secret *wire.Secret, raw json.RawMessage) error {
 	var event wire.Event
-	if json.Unmarshal(raw, &event) != nil {
+	if json2.Unmarshal(raw, &event) != nil {
 		return nil
 	}
 	if known, err := s.known(event); known || err != nil {
@@ -101,7 +102,7 @@ func arrivalOf(self Self, event string, m wire.Message) (a arrival, ok bool) {
 		return a, true
 	}
 	var p piece
-	if !a.Wrapped || json.Unmarshal(a.Body, &p) != nil || !p.valid() {
+	if !a.Wrapped || json2.Unmarshal(a.Body, &p) != nil || !p.valid() {
 		return a, false
 	}
 	a.ID, a.Kind, a.Body, a.Sent, a.expires, a.piece = p.Letter, p.Kind, nil, crow.Time(p.Sent), crow.Time(p.Expires), &p

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+	json2 "github.com/go-json-experiment/json"
 )
 
 const (
@@ -92,7 +93,7 @@ func (c *conn) read() {
 			return
 		}
 		var message []json.RawMessage
-		if json.Unmarshal(data, &message) == nil && len(message) >= 2 {
+		if json2.Unmarshal(data, &message) == nil && len(message) >= 2 {
 			c.route(message)
 		}
 	}
@@ -131,7 +132,7 @@ func (c *conn) route(message []json.RawMessage) {
 // text returns an element that is a string, or else "".
 func text(message []json.RawMessage, i int) (s string) {
 	if i < len(message) {
-		_ = json.Unmarshal(message[i], &s)
+		_ = json2.Unmarshal(message[i], &s)
 	}
 	return s
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	json2 "github.com/go-json-experiment/json"
 )
 
 const (
@@ -58,7 +60,7 @@ func (c *conn) offer(ctx context.Context, verb string, event json.RawMessage) er
 	var head struct {
 		ID string `json:"id"`
 	}
-	if err := json.Unmarshal(event, &head); err != nil {
+	if err := json2.Unmarshal(event, &head); err != nil {
 		return err
 	}
 	verdict := make(chan error, 1)

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"sync/atomic"
 	"time"
+
+	json2 "github.com/go-json-experiment/json"
 )
 
 const (
@@ -56,7 +58,7 @@ func tell(listener chan<- error, err error) {
 // subscribe returns once the stored events have been given to each, which then
 // gets the new ones until unsubscribe. While each runs, nothing else is read.
 func (c *conn) subscribe(ctx context.Context, f Filter, each func(json.RawMessage)) (r *request, err error) {
-	filter, err := json.Marshal(f)
+	filter, err := json2.Marshal(f)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +107,7 @@ func (c *conn) readAll(ctx context.Context, f Filter, each func(json.RawMessage)
 			var head struct {
 				CreatedAt int64 `json:"created_at"`
 			}
-			if json.Unmarshal(event, &head) == nil && head.CreatedAt >= f.Since {
+			if json2.Unmarshal(event, &head) == nil && head.CreatedAt >= f.Since {
 				oldest.Store(min(oldest.Load(), head.CreatedAt))
 				each(event)
 			}

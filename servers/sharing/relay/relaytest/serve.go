@@ -9,6 +9,7 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+	json2 "github.com/go-json-experiment/json"
 )
 
 const (
@@ -126,7 +127,7 @@ func (r *Relay) answer(c *client, message []json.RawMessage) {
 }
 
 func decode[T any](data json.RawMessage) (value T) {
-	_ = json.Unmarshal(data, &value) // what is malformed counts as empty
+	_ = json2.Unmarshal(data, &value) // what is malformed counts as empty
 	return value
 }
 
