@@ -12,8 +12,14 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/catalog"
+	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 	"github.com/crow-mcp/crow/servers/sharing/relay/relaytest"
 )
+
+func TestMain(m *testing.M) {
+	outsidetest.Main()
+	m.Run()
+}
 
 // brief is the patience in tests where no answer can come.
 const brief = 50 * time.Millisecond
@@ -57,6 +63,19 @@ func TestCallsReachWhatIsExposed(t *testing.T) {
 	}) {
 		t.Errorf("the log does not name the caller: %v", log)
 	}
+}
+
+func TestIntegrationsAnswerWithAllTheirContent(t *testing.T) {
+	t.Parallel()
+	attic, laptop := twoPaired(t)
+	attic.Integrate("north", outsidetest.New(t).Connection())
+	attic.expose("laptop", "north/media", "north/huge")
+	laptop.remote(crow.Denied, "attic", "north/lookup", nil)
+	reply := laptop.App.Catalog.CallInstance(laptop.Context(), "attic", []byte(`{"action":"media"}`))
+	laptop.must(nil, reply.Err)
+	laptop.Want(fmt.Sprintf("%s", reply.Passed.Content), "From the instance", "image/png", "4611686018427387905")
+	handle := regexp.MustCompile(`r_\w{10}`).FindString(laptop.remote("", "attic", "huge", args{"size": 30_000}))
+	laptop.remote("", "attic", "read_result", args{"handle": handle, "offset": 20_000})
 }
 
 func TestGatedToolKeepsItsConfirmation(t *testing.T) {
@@ -186,4 +205,12 @@ func TestLongRequestAndAnswer(t *testing.T) {
 	text.WriteString("end")
 	laptop.Want(laptop.remote("", "attic", "store_memory", args{"content": text.String()}), "(id: 1")
 	laptop.Want(laptop.remote("", "attic", "get_memory", args{"id": 1}), text.String())
+}
+
+func BenchmarkCall(b *testing.B) {
+	attic, laptop := twoPaired(b)
+	attic.expose("laptop", "bell")
+	for b.Loop() {
+		laptop.remote("", "attic", "ring", nil)
+	}
 }

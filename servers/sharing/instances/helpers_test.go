@@ -22,7 +22,7 @@ type args = crowtest.Args
 // A machine is a Crow with memory, sharing and a bell, whose rings are counted.
 type machine struct {
 	*couriertest.Crow
-	t     *testing.T
+	t     testing.TB
 	net   *couriertest.Network
 	fleet *instances.Fleet
 	name  string
@@ -44,7 +44,7 @@ type ringInput struct {
 	Millis int `json:"millis,omitempty" max:"10000"`
 }
 
-func newMachine(t *testing.T, net *couriertest.Network, name string) *machine {
+func newMachine(t testing.TB, net *couriertest.Network, name string) *machine {
 	m := &machine{t: t, net: net, name: name, rings: new(atomic.Int32)}
 	ring := func(_ context.Context, in ringInput) (crow.Result, error) {
 		time.Sleep(time.Duration(in.Millis) * time.Millisecond)
@@ -61,7 +61,7 @@ func newMachine(t *testing.T, net *couriertest.Network, name string) *machine {
 }
 
 // twoPaired returns the machines attic and laptop.
-func twoPaired(t *testing.T) (attic, laptop *machine) {
+func twoPaired(t testing.TB) (attic, laptop *machine) {
 	net := couriertest.New(t)
 	attic, laptop = newMachine(t, net, "attic"), newMachine(t, net, "laptop")
 	attic.pairWith(laptop)
@@ -98,7 +98,7 @@ func (m *machine) expose(to string, only ...string) {
 }
 
 // remote makes a call as crow_tools does, and requires that kind of error, or for "" none.
-func remote(t *testing.T, from *crowtest.Crow, kind crow.Kind, instance, action string, params args) string {
+func remote(t testing.TB, from *crowtest.Crow, kind crow.Kind, instance, action string, params args) string {
 	t.Helper()
 	request, _ := json.Marshal(args{"action": action, "params": params})
 	reply := from.App.Catalog.CallInstance(from.Context(), instance, request)

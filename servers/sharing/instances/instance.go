@@ -19,7 +19,7 @@ const (
 	revoked state = "revoked"
 )
 
-// Who paused an instance. Only the owner lifts the owner's pause.
+// Who paused an instance or narrowed its profile. Only the owner undoes what the owner did.
 const (
 	byOwner = "owner"
 	byTool  = "tool"
@@ -44,6 +44,7 @@ type Instance struct {
 	Profile     string    `json:"sync_profile"`
 	Home        bool      `json:"is_home"`
 	PausedBy    string    `json:"paused_by"`
+	NarrowedBy  string    `json:"narrowed_by"`
 	Offline     bool      `json:"offline"`
 	LastError   string    `json:"last_error"`
 	SeenAt      crow.Time `json:"seen_at"`

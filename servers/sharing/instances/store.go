@@ -95,9 +95,9 @@ func save(ctx context.Context, tx crow.Tx, in Instance) error {
 			return err
 		}
 	}
-	_, err := tx.Exec(ctx, `REPLACE INTO instances VALUES ((SELECT id FROM instances WHERE key = ?1), ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	_, err := tx.Exec(ctx, `REPLACE INTO instances VALUES ((SELECT id FROM instances WHERE key = ?1), ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		in.Key, in.ID, string(in.State), in.Name, in.Hostname, in.Directory, in.TailscaleIP, in.GatewayURL, in.Topics, in.Profile, in.Home,
-		in.PausedBy, in.Offline, in.LastError, in.SeenAt, in.Pairing, string(in.Allowed), string(in.Told), in.ToldIn, string(in.Heard))
+		in.PausedBy, in.NarrowedBy, in.Offline, in.LastError, in.SeenAt, in.Pairing, string(in.Allowed), string(in.Told), in.ToldIn, string(in.Heard))
 	return err
 }
 

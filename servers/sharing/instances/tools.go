@@ -29,11 +29,11 @@ func (f *Fleet) Tools() []crow.Tool {
 	}
 }
 
-// local keeps a tool from paired instances, which have no say in this one's pairings.
+// local keeps a tool from paired instances and contacts, who have no say in this one's pairings.
 func local[In any](run func(context.Context, In) (crow.Result, error)) func(context.Context, In) (crow.Result, error) {
 	return func(ctx context.Context, in In) (crow.Result, error) {
-		if crow.CallerOf(ctx).Via == crow.ViaInstance {
-			return crow.Result{}, crow.Errorf(crow.Denied, "An instance's pairings can be changed only on that machine.")
+		if caller := crow.CallerOf(ctx); caller.Via == crow.ViaInstance || caller.Contact != 0 {
+			return crow.Result{}, crow.Errorf(crow.Denied, "An instance's pairings can be changed only by its owner, on that machine.")
 		}
 		return run(ctx, in)
 	}
@@ -44,6 +44,9 @@ type listInput struct {
 }
 
 func (f *Fleet) list(ctx context.Context, in listInput) (crow.Result, error) {
+	if crow.CallerOf(ctx).Contact != 0 {
+		return crow.Result{}, crow.Errorf(crow.Denied, "Only the owner may list the instances.")
+	}
 	all, err := f.List(ctx)
 	all = slices.DeleteFunc(all, func(one Instance) bool { return in.Status != "" && one.Status() != in.Status })
 	if len(all) == 0 {
@@ -63,12 +66,30 @@ type details struct {
 	Home        *bool   `json:"is_home"`
 }
 
-func (d details) applyTo(in *Instance) {
+// actor tells the owner's own use of a tool from a model's.
+func actor(ctx context.Context) string {
+	if via := crow.CallerOf(ctx).Via; via == "nest" || via == "cli" {
+		return byOwner
+	}
+	return byTool
+}
+
+func (d details) applyTo(in *Instance, by string) error {
 	in.Profile = cmp.Or(d.Profile, in.Profile)
 	setIf(&in.GatewayURL, d.GatewayURL)
 	setIf(&in.TailscaleIP, d.TailscaleIP)
 	setIf(&in.Topics, d.Topics)
 	setIf(&in.Home, d.Home)
+	switch {
+	case d.Profile == "" && d.Topics == nil:
+	case in.NarrowedBy == byOwner && by != byOwner:
+		if in.wantsMemory() {
+			return crow.Errorf(crow.Denied, "The owner kept memories out of the sync_profile of %q, and alone can change that, in the Nest.", in.Name)
+		}
+	default:
+		in.NarrowedBy = crow.FactIf(!in.wantsMemory(), by)
+	}
+	return nil
 }
 
 func setIf[T any](field, value *T) {
@@ -86,10 +107,9 @@ type registerInput struct {
 
 func (f *Fleet) register(ctx context.Context, in registerInput) (crow.Result, error) {
 	self, err := f.changeSelf(ctx, func(_ crow.Tx, r roll, self *Instance) error {
-		in.applyTo(self)
 		setIf(&self.Directory, in.Directory)
 		self.Hostname = cmp.Or(wire.CleanName(in.Hostname), self.Hostname)
-		return r.rename(self, in.Name)
+		return cmp.Or(in.applyTo(self, actor(ctx)), r.rename(self, in.Name))
 	})
 	return crow.Textf("This instance is registered as %q (instance_id: %s, profile: %s). It needs no token: the owner pairs machines with crow instance pair.",
 		self.Name, self.ID, self.Profile).WithData(self), err
@@ -107,17 +127,17 @@ func (f *Fleet) update(ctx context.Context, in updateInput) (crow.Result, error)
 		return crow.Result{}, crow.NothingToChange("name, gateway_url, tailscale_ip, sync_profile, topics, is_home and status")
 	}
 	changed, err := f.change(ctx, named(in.Instance), func(_ crow.Tx, r roll, one *Instance) error {
-		in.applyTo(one)
+		by := actor(ctx)
 		switch {
 		case in.Status == "":
-		case in.Status == "paused":
-			one.PausedBy = cmp.Or(one.PausedBy, byTool)
-		case one.PausedBy == byOwner:
-			return crow.Errorf(crow.Denied, "The owner paused %q, and alone can resume it: in the Nest, or with crow instance resume.", one.Name)
+		case one.PausedBy == byOwner && by != byOwner:
+			if in.Status != "paused" {
+				return crow.Errorf(crow.Denied, "The owner paused %q, and alone can resume it: in the Nest, or with crow instance resume.", one.Name)
+			}
 		default:
-			one.PausedBy, one.Offline = "", in.Status == "offline"
+			one.PausedBy, one.Offline = crow.FactIf(in.Status == "paused", by), in.Status == "offline"
 		}
-		return r.rename(one, in.Name)
+		return cmp.Or(in.applyTo(one, by), r.rename(one, in.Name))
 	})
 	text := fmt.Sprintf("Updated %q: %s, profile %s%s.", changed.Name, changed.Status(), changed.Profile, crow.FactIf(changed.State == paired, ", sync "+changed.Sync()))
 	return crow.Result{Text: text, Data: changed}, err

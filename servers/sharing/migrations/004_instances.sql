@@ -13,6 +13,7 @@ CREATE TABLE instances (
     sync_profile TEXT NOT NULL,
     is_home      INTEGER NOT NULL,
     paused_by    TEXT NOT NULL, -- owner, tool, or empty
+    narrowed_by  TEXT NOT NULL, -- likewise: who gave it a profile without memories
     offline      INTEGER NOT NULL,
     last_error   TEXT NOT NULL,
     seen_at      INTEGER,
