@@ -176,9 +176,10 @@ func named(ref string) func(roll) (Instance, error) {
 func peer(ref string) func(roll) (Instance, error) {
 	return func(r roll) (Instance, error) {
 		in, err := named(ref)(r)
-		if in.State == own {
+		switch in.State {
+		case own:
 			err = crow.Errorf(crow.Invalid, "%q is this instance, and not a paired one.", in.Name)
-		} else if in.State == joining {
+		case joining:
 			err = crow.Errorf(crow.Unavailable, "%q has not answered the pairing code yet. Is Crow running there?", in.Name)
 		}
 		return in, err
