@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/projects/work"
 )
 
 // MaxBundled is the most sources, notes or backends in a [Bundle].
@@ -123,9 +124,11 @@ func (b Bundle) Parts() (parts []crow.Item) {
 		parts = append(parts, crow.Item{Kind: projectKind, ID: 1, Body: joinFilled("\n", p.Name, p.Description), Facts: []string{crow.Fact("tags", p.Tags)}})
 	}
 	for i, src := range b.Sources {
+		w, _ := arrivingWork(src.Work) // a faulty one is for [Sharing.Check] to report
 		parts = append(parts, crow.Item{
 			Kind: sourceKind, ID: crow.ID(i + 1), Facts: []string{src.SourceType, crow.Fact("tags", src.Tags)},
-			Body: joinFilled("\n", src.Title, src.Hand, src.Summary, src.Abstract, cmp.Or(src.FullText, src.PageText)),
+			Body: joinFilled("\n", src.Title, joinFilled(", ", work.FormatNames(w.Authors), w.Issued.String(), w.DOI, w.URL),
+				src.Hand, src.Summary, src.Abstract, cmp.Or(src.FullText, src.PageText)),
 		})
 	}
 	for i, n := range b.Notes {

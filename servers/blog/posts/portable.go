@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/blog/prose"
 	"github.com/crow-mcp/crow/servers/internal/arrival"
 )
 
@@ -98,16 +99,18 @@ func (c Copy) record(sender string) (crow.Record, error) {
 	return r, err
 }
 
-// CheckCopy returns a [crow.Invalid] error for a copy that [Store.Adopt] would refuse.
-func (s Store) CheckCopy(c Copy) error {
+// CheckCopy returns a [crow.Invalid] error for a copy that is past a limit, or
+// too tangled to tell which files it shows.
+func (s Store) CheckCopy(ctx context.Context, c Copy) error {
 	r, err := c.record("")
 	if err != nil {
 		return err
 	}
-	return s.arrives(r)
+	return cmp.Or(s.arrives(r), prose.MayCite(ctx, s.env, r.Text("content")))
 }
 
-// Adopt adds a copy as a private draft, detached, marked as the sender's and under a free slug.
+// Adopt adds a copy that passed [Store.CheckCopy] as a private draft: detached,
+// marked as the sender's and under a free slug.
 func (s Store) Adopt(ctx context.Context, tx crow.Tx, c Copy, sender string) (crow.ID, error) {
 	r, err := c.record(sender)
 	if err != nil {

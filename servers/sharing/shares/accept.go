@@ -38,48 +38,6 @@ func contentOf(ctx context.Context, q crow.Querier, sh Share) (content, error) {
 	return decode(sh.Type, []byte(data))
 }
 
-type getInput struct {
-	ID crow.ID `json:"id"`
-	crow.Paging
-}
-
-// partLength is the most characters shown of each part of a project.
-const partLength = 1000
-
-func (s server) get(ctx context.Context, in getInput) (crow.Result, error) {
-	var sh Share
-	var parts []crow.Item
-	err := s.DB.Read(ctx, func(q crow.Querier) (err error) {
-		if sh, err = shareByID(ctx, q, in.ID); err != nil || sh.State != Waiting {
-			return err
-		}
-		c, err := contentOf(ctx, q, sh)
-		if err == nil {
-			parts = c.parts()
-		}
-		return err
-	})
-	if err != nil {
-		return crow.Result{}, err
-	}
-	length := partLength
-	if len(parts) == 1 {
-		length = 60_000 // all of any text that was typed
-	}
-	p := Preview{sh, crow.PageOf(parts, in.Offset)}
-	p.Parts.Items = crow.Map(p.Parts.Items, func(part crow.Item) crow.Item {
-		part.Kind, part.Body = "offered "+part.Kind, crow.Clip(part.Body, length)
-		return part
-	})
-	if sh.State != Waiting {
-		return crow.Result{Items: []crow.Item{sh.item()}, Data: p}, nil
-	}
-	heading := fmt.Sprintf("Share #%d, a %s from %s, waits for accept_share or decline_share.", sh.ID, sh.Type, sh.Contact)
-	result := p.Parts.Result(heading, func(part crow.Item) crow.Item { return part })
-	result.Whole, result.Data = len(parts) == 1, p
-	return result, nil
-}
-
 type acceptInput struct {
 	ID        crow.ID `json:"id"`
 	ProjectID crow.ID `json:"project_id,omitempty"`
@@ -89,13 +47,25 @@ func (sh Share) about() string {
 	return fmt.Sprintf("the %s %q from %s%s", sh.Type, sh.Title, sh.Contact, crow.FactIf(sh.Extent != "", " ("+sh.Extent+")"))
 }
 
+// The preview of an acceptance shows so many parts, and so many characters of each.
+const (
+	glimpsedParts = 5
+	glimpseLength = 600
+)
+
 func (s server) previewAccept(ctx context.Context, in acceptInput) (string, error) {
-	sh, err := waiting(ctx, s.DB, in.ID)
-	if err == nil && in.ProjectID != 0 && (sh.Type == memoryType || sh.Type == postType || sh.Type == projectType) {
-		err = crow.Errorf(crow.Invalid, "project_id is for a source or a note, and share #%d is a %s", sh.ID, sh.Type)
+	sh, parts, err := s.inspect(ctx, in.ID, waiting)
+	if err != nil {
+		return "", err
+	} else if in.ProjectID != 0 && (sh.Type == memoryType || sh.Type == postType || sh.Type == projectType) {
+		return "", crow.Errorf(crow.Invalid, "project_id is for a source or a note, and share #%d is a %s", sh.ID, sh.Type)
 	}
-	return fmt.Sprintf("This adds %s%s%s, marked as theirs. Searches will then find it.", sh.about(),
-		crow.FactIf(in.ProjectID != 0, fmt.Sprintf(" to project #%d", in.ProjectID)), crow.FactIf(sh.Type == postType, " as a private draft")), err
+	text := fmt.Sprintf("This adds %s%s%s, marked as theirs. Searches will then find it.", sh.about(),
+		crow.FactIf(in.ProjectID != 0, fmt.Sprintf(" to project #%d", in.ProjectID)), crow.FactIf(sh.Type == postType, " as a private draft"))
+	if crow.CallerOf(ctx).Via == "nest" { // whose page shows the content
+		return text, nil
+	}
+	return text + " get_share shows more.\n" + crow.Stored(offered(parts[:min(len(parts), glimpsedParts)], glimpseLength), s.Now().Location()), nil
 }
 
 func (s server) accept(ctx context.Context, in acceptInput) (crow.Result, error) {

@@ -25,7 +25,7 @@ type content interface {
 	// load fills it from an item that the caller may share.
 	load(ctx context.Context, env *crow.Env, id crow.ID) error
 	// check returns a [crow.Invalid] error if it could not be accepted.
-	check(env *crow.Env) error
+	check(ctx context.Context, env *crow.Env) error
 	// parts shows it. Once it is checked there is a first part, whose first line is its title.
 	parts() []crow.Item
 	// extent says how much it holds, if that is more than one item.
@@ -82,9 +82,11 @@ func (r *research) load(ctx context.Context, env *crow.Env, id crow.ID) (err err
 	return err
 }
 
-func (r *research) check(env *crow.Env) error { return projects.SharingOf(env).Check(r.kind, r.Bundle) }
-func (r *research) parts() []crow.Item        { return r.Parts() }
-func (r *research) extent() string            { return r.Extent() }
+func (r *research) check(_ context.Context, env *crow.Env) error {
+	return projects.SharingOf(env).Check(r.kind, r.Bundle)
+}
+func (r *research) parts() []crow.Item { return r.Parts() }
+func (r *research) extent() string     { return r.Extent() }
 
 func (r *research) adopt(ctx context.Context, env *crow.Env, tx crow.Tx, into crow.ID, sender string) (crow.ID, error) {
 	return projects.SharingOf(env).Adopt(ctx, tx, r.kind, r.Bundle, into, sender)

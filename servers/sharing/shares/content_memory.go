@@ -37,8 +37,10 @@ func (m *memoryContent) record(sender string) crow.Record {
 	}
 }
 
-func (m *memoryContent) check(env *crow.Env) error { return memory.Memories(env).Arrive(m.record("")) }
-func (*memoryContent) extent() string              { return "" }
+func (m *memoryContent) check(_ context.Context, env *crow.Env) error {
+	return memory.Memories(env).Arrive(m.record(""))
+}
+func (*memoryContent) extent() string { return "" }
 
 func (m *memoryContent) parts() []crow.Item {
 	return []crow.Item{{Kind: memoryType, ID: 1, Facts: []string{crow.Fact("tags", m.Tags)}, Body: m.Content}}

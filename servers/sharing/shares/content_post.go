@@ -42,8 +42,10 @@ func (c *postContent) load(ctx context.Context, env *crow.Env, id crow.ID) error
 	return err
 }
 
-func (c *postContent) check(env *crow.Env) error { return posts.StoreOf(env).CheckCopy(c.Copy) }
-func (*postContent) extent() string              { return "" }
+func (c *postContent) check(ctx context.Context, env *crow.Env) error {
+	return posts.StoreOf(env).CheckCopy(ctx, c.Copy)
+}
+func (*postContent) extent() string { return "" }
 
 func (c *postContent) parts() []crow.Item {
 	return []crow.Item{{

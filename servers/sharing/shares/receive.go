@@ -72,7 +72,7 @@ func (s server) admit(ctx context.Context, tx crow.Tx, from crow.ID, l letter, l
 	c, err := decode(l.Type, l.Content)
 	if err != nil {
 		return err
-	} else if err := c.check(s.Env); err != nil {
+	} else if err := c.check(ctx, s.Env); err != nil {
 		return err
 	}
 	_, err = tx.Exec(ctx, "UPDATE shares SET state = ?, updated_at = ? WHERE contact_id = ? AND thread = ? AND state = ? AND digest != ?",

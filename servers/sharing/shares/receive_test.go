@@ -25,6 +25,7 @@ func TestFaultyLettersLeaveNothing(t *testing.T) {
 		"DOI of another":      letter("t", 1, "project", args{"project": project, "sources": []args{source, source}}),
 		"source that is":      letter("t", 1, "project", args{"project": project, "notes": []args{{"content": "a", "note_type": "note", "source": 1}}}),
 		"up to 20000":         letter("t", 1, "project", args{"project": project, "notes": make([]struct{}, 20001)}),
+		"nest":                letter("t", 1, "post", args{"title": "A", "content": strings.Repeat("> ", 500) + "![a](storage:tax.png)"}),
 		"roundabout":          letter("t", 1, "post", args{"title": "A", "content": `<img src="&#115;torage:tax.png">`}),
 	} {
 		if err := f.deliver(body); crow.KindOf(err) != crow.Invalid || !strings.Contains(err.Error(), want) {

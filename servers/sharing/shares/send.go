@@ -59,7 +59,7 @@ func (s server) prepare(ctx context.Context, in shareInput) (o offer, err error)
 		return o, crow.Errorf(crow.Invalid, "contact: a share cannot be delivered to %s. They use Crow for Node, which takes no shares over relays, "+
 			"or were added without an invite. send_message can give them the text.", o.to.Label())
 	}
-	if err := o.check(s.Env); err != nil {
+	if err := o.check(ctx, s.Env); err != nil {
 		return o, crow.Errorf(crow.Invalid, "%s cannot be shared: %w", in.name(), err)
 	}
 	if o.encoded, err = json.Marshal(o.content); err == nil && len(o.encoded) > maxContent {

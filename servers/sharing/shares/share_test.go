@@ -25,6 +25,7 @@ func TestMemoryWaitsAndIsMarked(t *testing.T) {
 	bob.WantNo(bob.Call("deep_recall", args{"topic": "water dusk"})+bob.Call("get_context", nil), "ferns")
 
 	f.share("memory", id)
+	bob.Want(bob.Call("accept_share", args{"id": 1}), "stored content", "ferns at dusk", "confirm_token")
 	bob.Want(f.accept(), "(id: 1)")
 	got := bob.Call("search_memories", args{"query": "ferns"})
 	bob.Want(got, "importance: 5", "source: shared by Ann", "garden")
@@ -38,7 +39,7 @@ func TestMemoryWaitsAndIsMarked(t *testing.T) {
 	bob.WantNo(bob.Call("list_memories", nil), "ferns")
 	f.share("memory", id)
 	bob.Confirm("decline_share", args{"id": f.wantWaiting(1)[0].ID})
-	if kept := value(t, bob, "SELECT count(*) FROM share_contents"); kept != "0" {
+	if kept := value(t, bob, "SELECT format('%d', count(*)) FROM share_contents"); kept != "0" {
 		t.Errorf("%s contents are kept", kept)
 	}
 }
@@ -84,7 +85,7 @@ func TestProject(t *testing.T) {
 	f.share("project", 1)
 	ann.Want(ann.Call("list_members", args{"project_id": 1}), "viewer", "clone")
 	bob.WantNo(value(t, bob, "SELECT CAST(content AS TEXT) FROM share_contents"), "PRIVATE", "uuid", ann.Env.DataDir)
-	bob.Want(bob.Call("get_share", args{"id": 1}), "Logbook", "On grazing", "Buoys")
+	bob.Want(bob.Call("get_share", args{"id": 1}), "Logbook", "Okafor", "10.5555/reef", "On grazing", "Buoys")
 	bob.WantNo(bob.Call("list_projects", nil), "Reef")
 
 	f.accept()
