@@ -23,9 +23,9 @@ type Filter struct {
 	Kinds   []int    `json:"kinds,omitempty"`
 	Authors []string `json:"authors,omitempty"`
 	To      []string `json:"#p,omitempty"`
-	Since   int64    `json:"since,omitempty"`
-	Until   int64    `json:"until,omitempty"`
-	Limit   int      `json:"limit,omitempty"`
+	Since   int64    `json:"since,omitzero"`
+	Until   int64    `json:"until,omitzero"`
+	Limit   int      `json:"limit,omitzero"`
 }
 
 // A request is one subscription.

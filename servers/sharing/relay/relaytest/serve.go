@@ -30,7 +30,7 @@ type filter struct {
 	Authors []string `json:"authors"`
 	To      []string `json:"#p"`
 	Since   int64    `json:"since"`
-	Until   int64    `json:"until"`
+	Until   *int64   `json:"until"`
 	Limit   int      `json:"limit"`
 }
 
@@ -38,7 +38,7 @@ func (f filter) matches(e Event) bool {
 	return (f.Kinds == nil || slices.Contains(f.Kinds, e.Kind)) &&
 		(f.Authors == nil || slices.Contains(f.Authors, e.PubKey)) &&
 		(f.To == nil || slices.Contains(f.To, e.tag("p"))) &&
-		e.CreatedAt >= f.Since && (f.Until == 0 || e.CreatedAt <= f.Until)
+		e.CreatedAt >= f.Since && (f.Until == nil || e.CreatedAt <= *f.Until)
 }
 
 func (e Event) tag(name string) string {
