@@ -9,6 +9,7 @@ require (
 )
 
 require (
+	filippo.io/age v1.2.1 // indirect
 	github.com/aws/aws-sdk-go-v2 v1.49.0 // indirect
 	github.com/aws/smithy-go v1.28.11 // indirect
 	github.com/btcsuite/btcd/btcec/v2 v2.3.5 // indirect
