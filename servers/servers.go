@@ -8,6 +8,7 @@ import (
 	"github.com/crow-mcp/crow/servers/data"
 	"github.com/crow-mcp/crow/servers/media"
 	"github.com/crow-mcp/crow/servers/memory"
+	"github.com/crow-mcp/crow/servers/moving"
 	"github.com/crow-mcp/crow/servers/projects"
 	"github.com/crow-mcp/crow/servers/sharing"
 	"github.com/crow-mcp/crow/servers/storage"
@@ -24,5 +25,6 @@ func All() []crow.Factory {
 		data.New,
 		media.New,
 		sharing.New,
+		moving.New,
 	}
 }
