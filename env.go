@@ -22,6 +22,8 @@ type Env struct {
 	Outside Outside
 	// Actions runs any server's action for a paired instance.
 	Actions Actions
+	// Mover imports and exports.
+	Mover Mover
 	// Briefings returns the [Server.Briefing] of each server that has one.
 	Briefings func(ctx context.Context) []Result
 	// GatewayURL returns the base address, with no final slash, of a gateway that

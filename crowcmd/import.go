@@ -2,52 +2,79 @@ package crowcmd
 
 import (
 	"context"
-	"os"
-	"path/filepath"
+	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crow-mcp/crow"
-	"github.com/crow-mcp/crow/internal/app"
 )
 
 func (c *cli) importCommand() *cobra.Command {
 	var project string
-	var dryRun bool
+	var req crow.ImportRequest
 	cmd := &cobra.Command{
-		Use:   "import FILE",
-		Short: "Bring in a table or a bibliography",
-		Long: `A CSV, TSV or xlsx file becomes a dataset that takes SQL, whole or not at all. The
-account gives each column's type, and what was skipped or converted.
+		Use:   "import FILE|FOLDER",
+		Short: "Bring in an export, memories, notes, chats, a table or a bibliography",
+		Long: `Crow tells what the source is from its name and content:
 
-A BibTeX, RIS or CSL-JSON file becomes sources. An entry that cannot be read is named
-with its line, and the rest come in.
+  an archive of crow export, or a data folder of Crow for Node
+  memory.jsonl, or memories as CSV or JSON Lines
+  a folder of Markdown notes
+  a data export of ChatGPT or Claude
+  a CSV, TSV or xlsx table, which becomes a dataset that takes SQL
+  BibTeX, RIS or CSL-JSON, which become sources
+  OPML, which becomes feeds
 
-The file is never changed, and a second import adds nothing.`,
-		Example: "  crow import counts.xlsx\n  crow import library.bib --project \"Reef Survey\"\n  crow import export.csv --dry-run",
+It ends with an account of what came in, and what was skipped and why. The source
+is never changed, and a second import adds nothing.`,
+		Example: "  crow import crow-export.zip\n  crow import library.bib --project \"Reef Survey\"\n  crow import ~/Notes --dry-run",
 		Args:    cobra.ExactArgs(1),
-		RunE: c.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			ctx = asOwner(ctx)
-			id, err := a.Catalog.ResolveID(ctx, "project_id", project)
-			if err != nil {
-				return err
-			}
-			file, err := os.Open(args[0])
-			if err != nil {
-				return err
-			}
-			defer file.Close()
-			reply := a.Catalog.Import(ctx, crow.ImportRequest{Name: filepath.Base(args[0]), File: file, Project: id, DryRun: dryRun})
-			if reply.Err != nil {
-				return reply.Err
-			}
-			if err := c.print(reply.Text, reply.Data); err != nil {
-				return err
-			}
-			return a.Search.Settle(ctx)
-		}),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			req.Path = args[0]
+			return c.runImport(asOwner(cmd.Context()), req, project)
+		},
 	}
 	cmd.Flags().StringVar(&project, "project", "", "the project to bring it into, by id or name")
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would come in, and change nothing")
+	cmd.Flags().StringVar(&req.As, "as", "", "what to read it as, such as table or memories")
+	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "say what would come in, and change nothing")
 	return cmd
+}
+
+func (c *cli) runImport(ctx context.Context, req crow.ImportRequest, project string) error {
+	done, err := c.makeWay(ctx, &req)
+	if err != nil {
+		return err
+	}
+	defer done()
+	a, err := c.open(ctx)
+	if err != nil {
+		return err
+	}
+	if req.Project, err = a.Catalog.ResolveID(ctx, "project_id", project); err != nil {
+		return err
+	}
+	result, err := a.Env.Mover.Import(c.showProgress(ctx), req)
+	if err != nil {
+		return err
+	}
+	if err := c.print(result.Text, result.Data); err != nil {
+		return err
+	}
+	return a.Search.Settle(ctx)
+}
+
+// showProgress returns a context whose progress goes to standard error, a line every two seconds.
+func (c *cli) showProgress(ctx context.Context) context.Context {
+	shown := time.Now()
+	return crow.WithProgress(ctx, func(p crow.Progress) {
+		if time.Since(shown) < 2*time.Second {
+			return
+		}
+		if shown = time.Now(); p.Total > 0 {
+			fmt.Fprintf(c.stderr, "%3.0f%% %s\n", 100*p.Progress/p.Total, p.Message)
+		} else {
+			fmt.Fprintf(c.stderr, "%.0f %s\n", p.Progress, p.Message)
+		}
+	})
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/addon"
+	"github.com/crow-mcp/crow/internal/archive"
 	"github.com/crow-mcp/crow/internal/auth"
 	"github.com/crow-mcp/crow/internal/catalog"
 	"github.com/crow-mcp/crow/internal/config"
@@ -86,6 +87,7 @@ func New(cfg *config.Config, db *database.DB, log *slog.Logger, now func() time.
 	}
 	a.Catalog.Reach(a.Outside)
 	env.Briefings = a.Catalog.Briefings
+	env.Mover = &archive.Mover{Env: env, Catalog: a.Catalog, Home: cfg.Home, Version: Version()}
 	if a.Finder, err = discovery.New(a.DB, a.Search, a.Catalog); err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func New(env *crow.Env) crow.Server {
 		Undoable:    curate.Undoable(),
 		Portable:    append(slices.Concat(library.Portable(), curate.Portable(env)), digest.Portable()),
 		Collections: []crow.Collection{s.library.Collection()},
-		Importers:   []crow.Importer{{Name: "OPML", Accepts: isOPML, Import: s.importOPML}},
+		Importers:   []crow.Importer{{Name: "OPML", As: "feeds", Accepts: isOPML, Import: s.importOPML}},
 		Panels:      []crow.Panel{s.panel()},
 		Jobs:        s.switched(slices.Concat(s.jobs(), curate.Jobs(env), speech.Jobs(env), digest.Jobs(env))),
 		Prompts:     []crow.Prompt{{Name: "media-guide", Summary: "How to follow and read the news with Crow.", Get: guide}},

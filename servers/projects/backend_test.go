@@ -22,8 +22,8 @@ const fishCSV = "tag,fish,count\n007,wrasse,4\n012,goby,9\n"
 
 func tryImport(c *crowtest.Crow, req crow.ImportRequest, content string) (string, error) {
 	req.File = strings.NewReader(content)
-	reply := c.App.Catalog.Import(c.Context(), req)
-	return reply.Text, reply.Err
+	reply, err := c.Env.Mover.Import(c.Context(), req)
+	return reply.Text, err
 }
 
 // importTable imports a file into project 1, and returns its backend.

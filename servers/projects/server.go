@@ -58,8 +58,8 @@ func New(env *crow.Env) crow.Server {
 			URI: "projects://list", Name: "projects", MIME: "application/json", Summary: "Your projects.", Read: s.projectsResource,
 		}},
 		Importers: []crow.Importer{
-			{Name: "CSV, TSV and xlsx", Accepts: isTable, Import: s.importTable},
-			{Name: "BibTeX, RIS and CSL-JSON", Accepts: isBibliography, Import: s.importFile},
+			{Name: "CSV, TSV and xlsx", As: "table", Last: true, Accepts: isTable, Import: s.importTable},
+			{Name: "BibTeX, RIS and CSL-JSON", As: "bibliography", Last: true, Accepts: isBibliography, Import: s.importFile},
 		},
 		Resolvers: map[string]func(context.Context, string) (crow.ID, error){"project_id": s.projectNamed, "backend_id": s.backendNamed},
 		Briefing:  s.briefing,

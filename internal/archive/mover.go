@@ -1,0 +1,39 @@
+// Package archive moves the owner's data in and out. It writes and reads the
+// archive of `crow export`, which docs/export.md describes, and gives any other
+// source to the importer that accepts it.
+package archive
+
+import (
+	"context"
+	"io"
+
+	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/catalog"
+)
+
+// A Mover is the [crow.Mover] of one Crow.
+type Mover struct {
+	Env     *crow.Env
+	Catalog *catalog.Catalog
+	// Home is Crow's home, which holds the owner's skills.
+	Home string
+	// Version is that of the program.
+	Version string
+}
+
+// Portable implements [crow.Mover].
+func (m *Mover) Portable(table string) (crow.Portable, bool) {
+	for _, s := range m.Catalog.Servers() {
+		for _, p := range s.Portable {
+			if p.Table == table {
+				return p, true
+			}
+		}
+	}
+	return crow.Portable{}, false
+}
+
+// Export implements [crow.Mover].
+func (m *Mover) Export(context.Context, io.Writer) (crow.Result, error) {
+	return crow.Result{}, crow.Errorf(crow.Unavailable, "this build cannot export")
+}
