@@ -44,9 +44,10 @@ func New(env *crow.Env) crow.Server {
 		Files:    files,
 		Tools: slices.Concat(crow.Map(personal, ownersOnly), shares.Tools(env, post),
 			fleet.Tools(), replica.Tools(env), attest.Tools(env), crosspost.Tools(env)),
-		Routes: slices.Concat(lookup.Routes(), attest.Routes(env)),
-		Panels: append(pages.Panels(env, post), fleet.Panel()),
-		Jobs:   slices.Concat([]crow.Job{post.Job()}, replica.Jobs(env, post), crosspost.Jobs(env)),
+		Portable: Portables(env),
+		Routes:   slices.Concat(lookup.Routes(), attest.Routes(env)),
+		Panels:   append(pages.Panels(env, post), fleet.Panel()),
+		Jobs:     slices.Concat([]crow.Job{post.Job()}, replica.Jobs(env, post), crosspost.Jobs(env)),
 		Prompts: []crow.Prompt{{
 			Name: "sharing-guide", Summary: "How to pair, talk and share with Crow.",
 			Get: func(context.Context, map[string]string) (string, error) { return guide, nil },
@@ -54,6 +55,14 @@ func New(env *crow.Env) crow.Server {
 		Resolvers: map[string]func(context.Context, string) (crow.ID, error){"contact_id": book.Resolve},
 		Briefing:  desk.Briefing,
 		Instances: fleet,
+	}
+}
+
+// Portables returns the tables that travel, each after those that it links to.
+func Portables(env *crow.Env) []crow.Portable {
+	return []crow.Portable{
+		contacts.PortableProfile(), contacts.Portable(env),
+		messages.PortableGroups(env), messages.PortableMembers(), messages.Portable(env), attest.Portable(env),
 	}
 }
 

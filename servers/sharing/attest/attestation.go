@@ -12,22 +12,21 @@ import (
 
 // columns are those of an attestation.
 const columns = `id, crow_id, root_pubkey, app, external_handle, app_pubkey, version, sig,
-	created_at / 1000 AS created_at, revoked_at / 1000 AS revoked_at, reason, revocation_sig`
+	created_at / 1000 AS created_at, revoked_at / 1000 AS revoked_at, reason`
 
 // An attestation has its times in seconds since 1970, as they are signed.
 type attestation struct {
-	ID            crow.ID `json:"id"`
-	CrowID        string  `json:"crow_id"`
-	RootKey       string  `json:"root_pubkey"`
-	App           string  `json:"app"`
-	Handle        string  `json:"external_handle"`
-	AppKey        string  `json:"app_pubkey,omitempty"`
-	Version       int     `json:"version"`
-	Sig           string  `json:"sig"`
-	CreatedAt     int64   `json:"created_at"`
-	RevokedAt     int64   `json:"revoked_at,omitempty"`
-	Reason        string  `json:"reason,omitempty"`
-	RevocationSig string  `json:"revocation_sig,omitempty"`
+	ID        crow.ID `json:"id"`
+	CrowID    string  `json:"crow_id"`
+	RootKey   string  `json:"root_pubkey"`
+	App       string  `json:"app"`
+	Handle    string  `json:"external_handle"`
+	AppKey    string  `json:"app_pubkey,omitempty"`
+	Version   int     `json:"version"`
+	Sig       string  `json:"sig"`
+	CreatedAt int64   `json:"created_at"`
+	RevokedAt int64   `json:"revoked_at,omitempty"`
+	Reason    string  `json:"reason,omitempty"`
 }
 
 // claim returns what Sig signs.
@@ -38,7 +37,8 @@ func (a attestation) claim() []byte {
 	})
 }
 
-// retraction returns what RevocationSig signs.
+// retraction returns what a revocation signs. That signature is made when it is
+// shown, since an import may give the attestation another id.
 func (a attestation) retraction() []byte {
 	return canonical(map[string]any{"attestation_id": a.ID, "reason": a.Reason, "revoked_at": a.RevokedAt})
 }

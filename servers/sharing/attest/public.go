@@ -47,8 +47,12 @@ func (s server) serveRevocations(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	keys, err := identity.Load(s.Env)
+	if err != nil {
+		return err
+	}
 	document["revocations"] = crow.Map(page, func(a attestation) revocation {
-		return revocation{a.ID, a.Reason, a.RevokedAt, a.RevocationSig}
+		return revocation{a.ID, a.Reason, a.RevokedAt, keys.Sign(a.retraction())}
 	})
 	return publish(w, document)
 }

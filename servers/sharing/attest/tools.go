@@ -85,7 +85,7 @@ func (s server) verify(ctx context.Context, in verifyInput) (crow.Result, error)
 		return crow.JSON(map[string]any{"valid": false, "reason": "no_active_attestation"})
 	}
 	a := found[0]
-	if !(wire.Card{Ed25519: a.RootKey}).Signed(a.claim(), a.Sig) {
+	if !(wire.Card{CrowID: a.CrowID, Ed25519: a.RootKey}).Signed(a.claim(), a.Sig) {
 		return crow.JSON(map[string]any{"valid": false, "reason": "bad_signature", "attestation_id": a.ID})
 	}
 	return crow.JSON(map[string]any{"valid": true, "attestation_id": a.ID, "version": a.Version, "created_at": a.CreatedAt})
@@ -117,12 +117,10 @@ func (s server) revoke(ctx context.Context, in revokeInput) (crow.Result, error)
 		}
 		now := s.Stamp()
 		a.RevokedAt, a.Reason = int64(now)/1000, in.Reason
-		sig := keys.Sign(a.retraction())
-		if _, err := tx.Exec(ctx, "UPDATE attestations SET revoked_at = ?1, updated_at = ?1, reason = ?2, revocation_sig = ?3 WHERE id = ?4",
-			now, a.Reason, sig, a.ID); err != nil {
+		if _, err := tx.Exec(ctx, "UPDATE attestations SET revoked_at = ?1, updated_at = ?1, reason = ?2 WHERE id = ?3", now, a.Reason, a.ID); err != nil {
 			return err
 		}
-		answer["revoked_at"], answer["sig"] = a.RevokedAt, sig
+		answer["revoked_at"], answer["sig"] = a.RevokedAt, keys.Sign(a.retraction())
 		others, err := find(ctx, tx, active(about(a.CrowID, a.App, a.Handle)), "id", pageSize)
 		if len(others) > 0 {
 			answer["still_active_for_this_handle"] = crow.Map(others, func(a attestation) crow.ID { return a.ID })

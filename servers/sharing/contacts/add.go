@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/sharing/wire"
 )
 
 // maxRequests is the most strangers that wait at once.
@@ -20,6 +21,21 @@ const (
 	Merged   Outcome = "merged"   // they were a contact, and more is known now
 	Known    Outcome = "noop"
 )
+
+// WithKeys returns the person with a Crow ID and keys, as they were typed. The
+// Ed25519 key may be empty. The error is Invalid.
+func WithKeys(crowID, ed25519, secp256k1 string) (Contact, error) {
+	id := strings.ToLower(strings.TrimSpace(crowID))
+	if digits, ok := strings.CutPrefix(id, "crow:"); !ok || len(digits) != 10 || strings.Trim(digits, "0123456789abcdefghijklmnopqrstuvwxyz") != "" {
+		return Contact{}, crow.Errorf(crow.Invalid, "crow_id must be crow: and ten letters or digits, not %.60q", crowID)
+	}
+	if strings.TrimSpace(ed25519) == "" {
+		key, err := wire.NostrKey(strings.TrimSpace(secp256k1))
+		return Contact{Key: key, CrowID: id}, err
+	}
+	card, err := wire.NewCard(id, ed25519, secp256k1)
+	return Contact{Key: card.Nostr(), CrowID: id, Ed25519: card.Ed25519}, err
+}
 
 // Add makes a contact of the person with c's Key and CrowID, or completes the
 // one there is. They are accepted, unless c.State is Request. c.Name is the

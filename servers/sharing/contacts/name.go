@@ -33,13 +33,19 @@ func usable(name string) bool {
 	return !isNumber && !isKey && wire.CleanName(key) != ""
 }
 
+// nameFromOutside returns a clean name, or "" if it is not usable.
+func nameFromOutside(name string) string {
+	clean := wire.CleanName(name)
+	return crow.FactIf(usable(clean), clean)
+}
+
 // CheckName cleans a name that the owner gave. One that is too long, or could
 // be taken for an id or a key, is Invalid.
 func CheckName(name string) (string, error) {
 	if utf8.RuneCountInString(strings.TrimSpace(name)) > wire.MaxName {
 		return "", crow.Errorf(crow.Invalid, "a name has at most %d characters", wire.MaxName)
 	}
-	if clean := wire.CleanName(name); usable(clean) {
+	if clean := nameFromOutside(name); clean != "" {
 		return clean, nil
 	}
 	return "", crow.Errorf(crow.Invalid, "%.60q cannot be a name: it is empty, or reads as a number, a key or a Crow ID", name)
@@ -59,14 +65,15 @@ func (b Book) rename(ctx context.Context, tx crow.Tx, id crow.ID, name string) e
 
 // setName does nothing if another contact has the name.
 func (b Book) setName(ctx context.Context, tx crow.Tx, id crow.ID, name string) (bool, error) {
-	n, err := tx.Exec(ctx, "UPDATE OR IGNORE contacts SET name = ?, name_key = ?, updated_at = ? WHERE id = ?", name, NameKey(name), b.Stamp(), id)
+	n, err := tx.Exec(ctx, `UPDATE contacts SET name = ?1, name_key = ?2, updated_at = ?3
+		WHERE id = ?4 AND NOT EXISTS (SELECT 1 FROM contacts WHERE name_key = ?2 AND id != ?4)`, name, NameKey(name), b.Stamp(), id)
 	return n > 0, err
 }
 
 // Suggest takes the name that a contact gives themselves, unless they have one
 // already or it is another contact's.
 func (b Book) Suggest(ctx context.Context, tx crow.Tx, c Contact, name string) error {
-	if name = wire.CleanName(name); c.Name != "" || !usable(name) {
+	if name = nameFromOutside(name); c.Name != "" || name == "" {
 		return nil
 	}
 	_, err := b.setName(ctx, tx, c.ID, name)

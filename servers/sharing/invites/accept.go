@@ -120,26 +120,10 @@ type byKeys struct {
 }
 
 func (d Door) add(ctx context.Context, in byKeys) (crow.Result, error) {
-	c, err := in.contact()
+	c, err := contacts.WithKeys(in.CrowID, in.Ed25519, in.Secp256k1)
 	if err != nil {
 		return crow.Result{}, err
 	}
 	c.Name = in.DisplayName
 	return d.welcome(ctx, newcomer{Contact: c})
-}
-
-func (in byKeys) contact() (contacts.Contact, error) {
-	id, secp, ed := strings.ToLower(strings.TrimSpace(in.CrowID)), strings.TrimSpace(in.Secp256k1), strings.TrimSpace(in.Ed25519)
-	if digits, ok := strings.CutPrefix(id, "crow:"); !ok || len(digits) != 10 || strings.Trim(digits, "0123456789abcdefghijklmnopqrstuvwxyz") != "" {
-		return contacts.Contact{}, crow.Errorf(crow.Invalid, "crow_id must be crow: and ten letters or digits, not %.60q", in.CrowID)
-	}
-	if ed != "" {
-		card, err := wire.NewCard(id, ed, secp)
-		if err != nil {
-			return contacts.Contact{}, err
-		}
-		return contactOf(card, nil, false), nil
-	}
-	key, err := wire.NostrKey(secp)
-	return contacts.Contact{Key: key, CrowID: id}, err
 }

@@ -24,6 +24,8 @@ const (
 	RoomClosed Kind = "room closed"
 )
 
+func allKinds() []Kind { return []Kind{Plain, ToGroup, Memo, Reaction, Room, RoomClosed} }
+
 // A Message is one thing that was said to a contact, or by them.
 type Message struct {
 	ID        crow.ID `json:"id"`

@@ -26,7 +26,7 @@ const (
 
 // Handlers take each kind of message. A stranger can send plain ones only.
 func (d Desk) Handlers() []courier.Handler {
-	return crow.Map([]Kind{Plain, ToGroup, Memo, Reaction, Room, RoomClosed}, func(kind Kind) courier.Handler {
+	return crow.Map(allKinds(), func(kind Kind) courier.Handler {
 		return courier.Handler{
 			Self: courier.Person, Kind: kind.letterKind(), Admit: contacts.Admit, Strangers: kind == Plain, Changed: d.changed,
 			Receive: func(ctx context.Context, tx crow.Tx, l courier.Letter) error { return d.receive(ctx, tx, kind, l) },
@@ -87,6 +87,10 @@ func (d Desk) receive(ctx context.Context, tx crow.Tx, kind Kind, l courier.Lett
 	if err != nil {
 		return err
 	}
+	imported, err := crow.One[bool](ctx, tx, "SELECT EXISTS (SELECT 1 FROM "+withContacts+" WHERE letter = ? AND key = ? AND NOT outgoing)", l.ID, l.Peer)
+	if imported || err != nil {
+		return err
+	}
 	c, err := contacts.ByKey(ctx, tx, l.Peer)
 	if err == nil && c.ID == 0 {
 		c, err = d.Stranger(ctx, tx, l.Peer)
@@ -101,7 +105,7 @@ func (d Desk) receive(ctx context.Context, tx crow.Tx, kind Kind, l courier.Lett
 		return err
 	}
 	m.ContactID, m.SentAt = c.ID, l.Sent
-	if _, err := d.insert(ctx, tx, m, ""); err != nil {
+	if _, err := d.insert(ctx, tx, m, l.ID); err != nil {
 		return err
 	}
 	return contacts.Seen(ctx, tx, c.ID, m.SentAt)

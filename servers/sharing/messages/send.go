@@ -196,6 +196,7 @@ func (d Desk) sendToGroup(ctx context.Context, in newGroupMessage) (crow.Result,
 
 // changed keeps a message's state in step with that of its letter.
 func (d Desk) changed(ctx context.Context, tx crow.Tx, letter string, s courier.Status) error {
-	_, err := tx.Exec(ctx, "UPDATE messages SET state = ?, reason = nullif(?, ''), updated_at = ? WHERE letter = ?", string(s.State), s.Reason, d.Stamp(), letter)
+	_, err := tx.Exec(ctx, "UPDATE messages SET state = ?, reason = nullif(?, ''), updated_at = ? WHERE letter = ? AND outgoing",
+		string(s.State), s.Reason, d.Stamp(), letter)
 	return err
 }

@@ -5,7 +5,7 @@ CREATE TABLE contacts (
     crow_id    TEXT UNIQUE,          -- NULL for someone who wrote without pairing
     ed25519    TEXT,
     name       TEXT,
-    name_key   TEXT UNIQUE,          -- the name as it is compared
+    name_key   TEXT,                 -- the name as it is compared
     pending    INTEGER NOT NULL DEFAULT 0,
     blocked    INTEGER NOT NULL DEFAULT 0,
     state      TEXT GENERATED ALWAYS AS (iif(blocked, 'blocked', iif(pending, 'request', 'accepted'))),
@@ -18,6 +18,19 @@ CREATE TABLE contacts (
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL
 ) STRICT;
+
+CREATE INDEX contacts_by_name ON contacts (name_key);
+
+-- No two contacts have one name. An imported namesake gains the start of their key.
+CREATE TRIGGER contact_named AFTER INSERT ON contacts
+WHEN EXISTS (SELECT 1 FROM contacts WHERE name_key = new.name_key AND id != new.id) BEGIN
+    UPDATE contacts SET name = name || ' ' || substr(key, 1, 8), name_key = name_key || ' ' || substr(key, 1, 8) WHERE id = new.id;
+END;
+
+CREATE TRIGGER contact_renamed AFTER UPDATE OF name_key ON contacts
+WHEN EXISTS (SELECT 1 FROM contacts WHERE name_key = new.name_key AND id != new.id) BEGIN
+    UPDATE contacts SET name = name || ' ' || substr(key, 1, 8), name_key = name_key || ' ' || substr(key, 1, 8) WHERE id = new.id;
+END;
 
 -- What the owner tells others about themselves.
 CREATE TABLE sharing_profile (
@@ -41,7 +54,7 @@ CREATE TABLE messages (
     kind       TEXT NOT NULL,
     body       TEXT NOT NULL,
     group_name TEXT,
-    letter     TEXT, -- the courier's id of an outgoing one
+    letter     TEXT, -- the id of the letter that carried it
     state      TEXT,
     reason     TEXT,
     unread     INTEGER NOT NULL,

@@ -13,8 +13,7 @@ CREATE TABLE attestations (
     created_at      INTEGER NOT NULL,
     updated_at      INTEGER NOT NULL,
     revoked_at      INTEGER,
-    reason          TEXT NOT NULL DEFAULT '',
-    revocation_sig  TEXT NOT NULL DEFAULT ''
+    reason          TEXT NOT NULL DEFAULT ''
 ) STRICT;
 
 CREATE TABLE crossposts (

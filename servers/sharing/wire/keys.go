@@ -50,12 +50,12 @@ func NewCard(crowID, ed25519Key, secp256k1Key string) (Card, error) {
 // Nostr returns the key that signs the person's events: 64 hexadecimal digits.
 func (c Card) Nostr() string { return c.Secp256k1[max(0, len(c.Secp256k1)-64):] }
 
-// Signed reports whether signature, in hexadecimal, is the person's Ed25519
-// signature of message.
+// Signed reports whether signature, in hexadecimal, is the Ed25519 signature
+// of message by the person with the card's Crow ID.
 func (c Card) Signed(message []byte, signature string) bool {
 	key, keyErr := hex.DecodeString(c.Ed25519)
 	sig, sigErr := hex.DecodeString(signature)
-	return keyErr == nil && sigErr == nil && len(key) == ed25519.PublicKeySize && ed25519.Verify(key, message, sig)
+	return keyErr == nil && sigErr == nil && len(key) == ed25519.PublicKeySize && CrowID(key) == c.CrowID && ed25519.Verify(key, message, sig)
 }
 
 // CrowID returns the short name of an Ed25519 public key.
