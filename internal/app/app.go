@@ -17,6 +17,7 @@ import (
 	"github.com/crow-mcp/crow/internal/addon"
 	"github.com/crow-mcp/crow/internal/archive"
 	"github.com/crow-mcp/crow/internal/auth"
+	"github.com/crow-mcp/crow/internal/backup"
 	"github.com/crow-mcp/crow/internal/catalog"
 	"github.com/crow-mcp/crow/internal/config"
 	"github.com/crow-mcp/crow/internal/database"
@@ -53,6 +54,8 @@ type App struct {
 	Integrations *integration.Manager
 	// Addons is how the owner installs and removes bundles.
 	Addons *addon.Manager
+	// Backups takes and restores backups.
+	Backups *backup.Keeper
 	// Owner decides who may see the Nest. [App.Dashboard] serves both.
 	Owner *owner.Owner
 	Nest  *nest.Nest
@@ -91,6 +94,7 @@ func New(cfg *config.Config, db *database.DB, log *slog.Logger, now func() time.
 	if a.Finder, err = discovery.New(a.DB, a.Search, a.Catalog); err != nil {
 		return nil, err
 	}
+	a.Backups = a.keeper(factories)
 	a.Skills = skills.New(cfg.Home, a.Catalog)
 	a.Surfaces = surface.New(a.Catalog, surface.Options{Finder: a.Finder, Skills: a.Skills, Version: Version(), Getenv: env.Getenv, Home: cfg.Home, Log: log})
 	env.Actions = a.Surfaces.Actions()
@@ -125,13 +129,28 @@ func (a *App) Listen(config gateway.Config) (*gateway.Gateway, error) {
 
 // Open creates the data folder and the database if need be, and brings the
 // tables up to date. Call [App.Close] whether or not it succeeds.
-func (a *App) Open(ctx context.Context) error {
+func (a *App) Open(ctx context.Context) error { return a.open(ctx, a.Backups.BeforeMigration) }
+
+func (a *App) open(ctx context.Context, precaution func(context.Context) error) error {
 	if err := os.MkdirAll(a.Config.DataDir, 0o700); err != nil {
 		return fmt.Errorf("create the data folder: %w", err)
 	}
 	if err := a.DB.Open(ctx); err != nil {
 		return err
 	}
+	if err := a.DB.MigrateAfter(ctx, a.schemas(), precaution); err != nil {
+		return err
+	}
+	if err := a.Search.Open(ctx); err != nil {
+		return err
+	}
+	if err := a.Finder.Sync(ctx); err != nil {
+		a.Env.Log.Warn("discovery may not find the newest tools", "error", err)
+	}
+	return nil
+}
+
+func (a *App) schemas() []database.Schema {
 	schemas := []database.Schema{
 		{Owner: "crow.auth", Files: auth.Files},
 		{Owner: "crow.catalog", Files: catalog.Files},
@@ -146,21 +165,12 @@ func (a *App) Open(ctx context.Context) error {
 			schemas = append(schemas, database.Schema{Owner: s.Name, Files: s.Files})
 		}
 	}
-	if err := a.DB.Migrate(ctx, schemas); err != nil {
-		return err
-	}
-	if err := a.Search.Open(ctx); err != nil {
-		return err
-	}
-	if err := a.Finder.Sync(ctx); err != nil {
-		a.Env.Log.Warn("discovery may not find the newest tools", "error", err)
-	}
-	return nil
+	return schemas
 }
 
 // Jobs returns every background job, each named "owner.job".
 func (a *App) Jobs() (all []crow.Job) {
-	all = append(all, a.Journal.Job(), a.Search.Job())
+	all = append(all, a.Journal.Job(), a.Search.Job(), a.Backups.Job())
 	for _, s := range a.Catalog.Servers() {
 		for _, job := range s.Jobs {
 			job.Name = s.Name + "." + job.Name

@@ -60,15 +60,19 @@ func (db *DB) Open(ctx context.Context) error {
 
 // source returns a handle that opens connections and keeps none itself.
 func source(path, mode string, pragmas ...string) *sql.DB {
+	handle, _ := sql.Open("sqlite", address(path, mode, pragmas...)) // fails only for an unknown driver
+	handle.SetMaxIdleConns(0)
+	return handle
+}
+
+func address(path, mode string, pragmas ...string) string {
 	query := url.Values{"mode": {mode}, "_pragma": pragmas}
 	if mode == "immutable" {
 		query.Set("mode", "ro")
 		query.Set("immutable", "1")
 	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
-	handle, _ := sql.Open("sqlite", address.String()) // fails only for an unknown driver
-	handle.SetMaxIdleConns(0)
-	return handle
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
+	return uri.String()
 }
 
 // Path returns the database file's path.

@@ -10,7 +10,9 @@ import (
 	"github.com/crow-mcp/crow"
 )
 
-const restoreAdvice = "stop Crow and restore the file from a backup, or salvage it with the sqlite3 program's .recover command"
+const restoreAdvice = "`crow backup --list` shows the backups and `crow restore FILE` brings one back; or salvage it with the sqlite3 program's .recover command"
+
+var errNoDatabase = errors.New("is damaged, or is not a database")
 
 // code returns SQLite's primary result code for err, or 0.
 func code(err error) int {

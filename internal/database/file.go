@@ -35,7 +35,7 @@ func ensureFile(ctx context.Context, path string) error {
 	// SQLite would replay the old log over the new file, whose pages it does not fit.
 	if !logIsEmpty(path) {
 		return fmt.Errorf("%s is missing or empty, but its log %[1]s-wal is there and may hold your latest data. "+
-			"Put the database back; or, to start afresh, stop every Crow and delete the log", path)
+			"Put the database back, or use `crow restore`; or, to start afresh, stop every Crow and delete the log", path)
 	}
 	if err := create(ctx, path); err != nil {
 		return fmt.Errorf("create %s: %w", path, err)
@@ -60,7 +60,7 @@ func checkHeader(path string) error {
 	case err != nil && !errors.Is(err, io.ErrUnexpectedEOF):
 		return err
 	case string(header[:16]) != "SQLite format 3\x00":
-		return fmt.Errorf("%s is damaged, or is not a database; %s", path, restoreAdvice)
+		return fmt.Errorf("%s %w; %s", path, errNoDatabase, restoreAdvice)
 	case binary.BigEndian.Uint32(header[68:]) != applicationID:
 		return fmt.Errorf("%s belongs to Crow for Node or another program, and was left as it is. "+
 			"Set CROW_HOME to a new folder; `crow import` cannot bring its data in yet", path)

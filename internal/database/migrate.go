@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/crow-mcp/crow"
 )
@@ -15,31 +16,70 @@ type Schema struct {
 	Files fs.FS
 }
 
+// A migration is one script that is yet to run.
+type migration struct {
+	schema  Schema
+	name    string
+	version int
+}
+
 // Migrate brings the schemas up to date. If any is newer than this program
 // knows, it fails and changes nothing. If all are current, it only reads.
 func (db *DB) Migrate(ctx context.Context, schemas []Schema) error {
-	versions, err := ownerVersions(ctx, db)
-	if err != nil {
+	return db.MigrateAfter(ctx, schemas, func(context.Context) error { return nil })
+}
+
+// MigrateAfter is [DB.Migrate], but calls precaution before it changes a
+// database that is not new, and stops if that fails.
+func (db *DB) MigrateAfter(ctx context.Context, schemas []Schema, precaution func(context.Context) error) error {
+	pending, fresh, err := db.pending(ctx, schemas)
+	if err != nil || len(pending) == 0 {
 		return err
 	}
-	scripts := make([][]string, len(schemas))
-	for i, schema := range schemas {
-		if scripts[i], err = fs.Glob(schema.Files, "migrations/*.sql"); err != nil {
-			return err
-		}
-		if have, known := versions[schema.Owner], len(scripts[i]); have > known {
-			return fmt.Errorf("%s was written by a newer Crow (its %s tables are at version %d, and this Crow knows %d) "+
-				"and was left as it is; upgrade Crow", db.path, schema.Owner, have, known)
-		}
+	perCommit := 1
+	if fresh {
+		perCommit = len(pending) // so that no other process takes a half-made database for an old one
+	} else if err := precaution(ctx); err != nil {
+		return err
 	}
-	for i, schema := range schemas {
-		for done := versions[schema.Owner]; done < len(scripts[i]); done++ {
-			if err := db.Write(ctx, func(tx crow.Tx) error { return step(ctx, tx, schema, scripts[i][done], done+1) }); err != nil {
-				return fmt.Errorf("migrate %s with %s: %w", schema.Owner, scripts[i][done], err)
+	for together := range slices.Chunk(pending, perCommit) {
+		m := together[0]
+		err := db.Write(ctx, func(tx crow.Tx) error {
+			for _, m = range together {
+				if err := step(ctx, tx, m.schema, m.name, m.version); err != nil {
+					return err
+				}
 			}
+			return nil
+		})
+		if err != nil {
+			return fmt.Errorf("migrate %s with %s: %w", m.schema.Owner, m.name, err)
 		}
 	}
 	return nil
+}
+
+// pending returns the scripts that are yet to run, and whether none ever has.
+func (db *DB) pending(ctx context.Context, schemas []Schema) (pending []migration, fresh bool, err error) {
+	versions, err := ownerVersions(ctx, db)
+	if err != nil {
+		return nil, false, err
+	}
+	for _, schema := range schemas {
+		scripts, err := fs.Glob(schema.Files, "migrations/*.sql")
+		if err != nil {
+			return nil, false, err
+		}
+		have := versions[schema.Owner]
+		if have > len(scripts) {
+			return nil, false, fmt.Errorf("%s was written by a newer Crow (its %s tables are at version %d, and this Crow knows %d) "+
+				"and was left as it is; upgrade Crow", db.path, schema.Owner, have, len(scripts))
+		}
+		for i := have; i < len(scripts); i++ {
+			pending = append(pending, migration{schema, scripts[i], i + 1})
+		}
+	}
+	return pending, len(versions) == 0, nil
 }
 
 // step runs one script, unless another process has just done so.

@@ -1,0 +1,103 @@
+package backup
+
+import (
+	"archive/tar"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/crow-mcp/crow/internal/database"
+)
+
+// A Checked is a backup that was unpacked and found whole. Until it is closed,
+// no automatic backup is taken or removed.
+type Checked struct {
+	turn  *turn
+	about manifest
+	files map[string]string // where each is unpacked, by name
+}
+
+// Check unpacks the backup at an address, which is a path or starts with
+// [Scheme], and changes nothing. keyFile opens an encrypted one. One that is
+// damaged, or from a newer Crow, is refused.
+func (k *Keeper) Check(ctx context.Context, address, keyFile string) (*Checked, error) {
+	from, err := k.origin(ctx, address, keyFile)
+	if err != nil {
+		return nil, err
+	}
+	t, err := k.awaitTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := &Checked{turn: t, files: map[string]string{}}
+	if err := c.unpack(ctx, from); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Taken returns when the backup was begun.
+func (c *Checked) Taken() time.Time { return c.about.Taken }
+
+// Files returns how many files it holds beside the database.
+func (c *Checked) Files() int { return len(c.files) }
+
+// Close removes what was unpacked.
+func (c *Checked) Close() { c.turn.end() }
+
+func (c *Checked) database() string { return filepath.Join(c.turn.work, databaseName) }
+
+func (c *Checked) unpack(ctx context.Context, from origin) error {
+	r, err := from("")
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	c.about, err = read(ctx, r, func(header *tar.Header, content io.Reader) error {
+		path := c.database()
+		if header.Name != databaseName {
+			path = filepath.Join(c.turn.work, strconv.Itoa(len(c.files)))
+			c.files[header.Name] = path
+		}
+		return unpackFile(ctx, path, header, content, from)
+	})
+	if err != nil {
+		return err
+	}
+	if !isSQLite(c.database()) {
+		return damaged("it holds no database")
+	} else if err := database.CheckFile(ctx, c.database()); err != nil {
+		return damaged("its database did not pass the check (%w)", err)
+	}
+	if err := c.turn.Upgrade(ctx, c.database()); err != nil {
+		return errors.New(strings.ReplaceAll(err.Error(), c.database(), "the backup's database"))
+	}
+	return nil
+}
+
+func unpackFile(ctx context.Context, path string, header *tar.Header, content io.Reader, from origin) error {
+	object, sum := header.PAXRecords[poolRecord], sha256.New()
+	if object != "" {
+		r, err := from(object)
+		if err != nil {
+			return fmt.Errorf("%s: %w", header.Name, err)
+		}
+		defer r.Close()
+		content = io.TeeReader(watched{ctx, r}, sum)
+	}
+	err := create(path, content, 0o600|os.FileMode(header.Mode)&0o100)
+	if object != "" && (isMalformed(err) || err == nil && !strings.HasSuffix(object, fmt.Sprintf("-%x", sum.Sum(nil)))) {
+		return damaged("its copy of %s no longer fits its checksum", header.Name)
+	} else if err != nil {
+		return err
+	}
+	return os.Chtimes(path, header.ModTime, header.ModTime)
+}

@@ -1,0 +1,138 @@
+package backup
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crow-mcp/crow/internal/database"
+)
+
+const (
+	settingsName = "home/.env"
+	identityName = "data/identity.json"
+	storedName   = "data/files"
+)
+
+// roots are the files and folders that a backup holds beside the database.
+// machine.key and secrets/ are not among them: they belong to one machine.
+var roots = [...]string{
+	storedName, "data/datasets", "data/projects", "data/consulting", "data/media", "data/addons", identityName,
+	"home/skills", "home/bundles.removed", "home/clients.json", settingsName,
+}
+
+// belongs reports whether name is one that a backup's file can have.
+func belongs(name string) bool {
+	return path.Clean(name) == name && filepath.IsLocal(filepath.FromSlash(name)) &&
+		slices.ContainsFunc(roots[:], func(root string) bool { return strings.HasPrefix(name+"/", root+"/") })
+}
+
+// place returns where the file of a name is on this machine.
+func (k *Keeper) place(name string) string {
+	if rest, ok := strings.CutPrefix(name, "data/"); ok {
+		return filepath.Join(k.Config.DataDir, rest)
+	}
+	return filepath.Join(k.Config.Home, strings.TrimPrefix(name, "home/"))
+}
+
+// A file is one of the owner's, as it was when it was listed.
+type file struct {
+	name, path string
+	fs.FileInfo
+	stamp string
+}
+
+// stored reports whether it is a stored file, which is never changed in place.
+func (f file) stored() bool { return strings.HasPrefix(f.name, storedName+"/") }
+
+// stampOf returns a word that changes when a file, or its SQLite log, does.
+func stampOf(name, path string) string {
+	sum := sha256.New()
+	for _, suffix := range []string{"", "-wal"} {
+		if info, err := os.Stat(path + suffix); err == nil {
+			fmt.Fprintln(sum, name, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return fmt.Sprintf("%.16x", sum.Sum(nil))
+}
+
+// files lists what a backup takes, and what it has to leave out.
+func (k *Keeper) files() (files []file, leftOut []string, err error) {
+	files = []file{}
+	own, _ := os.Stat(k.DB.Path()) // never opened as a file, which would drop SQLite's locks
+	for _, root := range roots {
+		top := realPath(k.place(root))
+		err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+			var info fs.FileInfo
+			if err == nil {
+				info, err = entry.Info()
+			}
+			name := root + filepath.ToSlash(strings.TrimPrefix(path, top))
+			switch {
+			case errors.Is(err, fs.ErrNotExist):
+			case errors.Is(err, fs.ErrPermission):
+				leftOut = append(leftOut, path)
+			case err != nil:
+				return err
+			case entry.IsDir(), isTransient(name, path), os.SameFile(own, info):
+			case info.Mode().IsRegular():
+				files = append(files, file{name, path, info, stampOf(name, path)})
+			default:
+				leftOut = append(leftOut, path)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return files, leftOut, nil
+}
+
+// isTransient reports whether a file is an unfinished upload or import, or the
+// journal of a database, whose copy needs none.
+func isTransient(name, file string) bool {
+	if strings.HasPrefix(name, storedName+"/") {
+		return strings.HasPrefix(name, storedName+"/.")
+	}
+	for _, suffix := range journals {
+		if main, ok := strings.CutSuffix(file, suffix); ok && sizeOf(main) > 0 {
+			return true
+		}
+	}
+	return strings.HasPrefix(path.Base(name), ".import-")
+}
+
+var journals = [...]string{"-wal", "-shm", "-journal"}
+
+func isSQLite(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var header [16]byte
+	_, _ = file.ReadAt(header[:], 0) // a shorter file is none
+	return string(header[:]) == "SQLite format 3\x00"
+}
+
+// open returns the file's content: for a database, a consistent copy in work,
+// which lasts until the next call. A damaged one is taken byte for byte.
+func (f file) open(ctx context.Context, work string) (*os.File, error) {
+	if !f.stored() && isSQLite(f.path) {
+		twin := filepath.Join(work, "dataset.db")
+		if err := database.Copy(ctx, f.path, twin); err == nil {
+			return os.Open(twin)
+		} else if !database.IsDamage(err) && sizeOf(f.path) > 0 {
+			return nil, fmt.Errorf("copy %s: %w", f.path, err)
+		}
+	}
+	return os.Open(f.path)
+}

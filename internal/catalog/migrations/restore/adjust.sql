@@ -1,0 +1,2 @@
+-- A confirm token works once.
+DELETE FROM main.crow_confirmations;

@@ -1,0 +1,2 @@
+-- An upload link works once.
+DELETE FROM main.storage_tickets;
