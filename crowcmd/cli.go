@@ -14,6 +14,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/app"
+	"github.com/crow-mcp/crow/internal/backup"
 	"github.com/crow-mcp/crow/internal/config"
 	"github.com/crow-mcp/crow/internal/database"
 )
@@ -52,6 +53,9 @@ func (c *cli) declareBeside(meanwhile func(*database.DB)) (*app.App, error) {
 	defer beside.Wait()
 	beside.Go(func() { meanwhile(db) })
 	c.app, err = app.New(cfg, db, log, time.Now, c.servers)
+	if err == nil {
+		c.app.Backups.Remote = func() (backup.Store, error) { return backupStore(cfg.Getenv) }
+	}
 	return c.app, err
 }
 

@@ -93,6 +93,7 @@ func (c *cli) rootCommand() *cobra.Command {
 		c.serveCommand(), c.stdioCommand(), c.callCommand(), c.connectCommand(), c.mcpConfigCommand(),
 		c.tokenCommand(), c.importCommand(), c.initDBCommand(), c.reindexCommand(), c.doctorCommand(), c.contextCommand(), c.activityCommand(),
 		c.modelCommand(), c.passwordCommand(), c.integrationCommand(), c.addonCommand(), c.storageCommand(), c.instanceCommand(),
+		c.backupCommand(), c.restoreCommand(),
 		c.serviceCommand(),
 	)
 	return root

@@ -88,6 +88,8 @@ func (c *cli) examine(ctx context.Context) (findings []finding) {
 			note(check.name, detail, err)
 		}
 	}
+	last, err := a.Backups.Status() // most wanted when the database does not open
+	note("backup", last, err)
 	return findings
 }
 

@@ -20,7 +20,7 @@ import (
 
 // Files holds the migrations of this package and of package oauth.
 //
-//go:embed migrations/*.sql
+//go:embed migrations
 var Files embed.FS
 
 const (

@@ -20,7 +20,7 @@ import (
 
 // Files holds the migrations.
 //
-//go:embed migrations/*.sql
+//go:embed migrations
 var Files embed.FS
 
 // A Registry implements [crow.Outside], and adds what only the owner may do.

@@ -23,7 +23,7 @@ import (
 
 // Files holds the package's migrations.
 //
-//go:embed migrations/*.sql
+//go:embed migrations
 var Files embed.FS
 
 // The paths of the package's pages.
