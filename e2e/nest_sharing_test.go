@@ -77,6 +77,17 @@ func TestNestSharing(t *testing.T) {
 	b.Expect("Write to all")
 	b.Screenshot("messages-group")
 	b.Go("/dashboard/contacts/relays")
-	b.Expect("Last reached")
+	b.Expect("Connected")
 	b.Screenshot("contacts-relays")
+
+	b.Go("/dashboard/contacts")
+	b.Press("Bea")
+	b.Press("Remove")
+	b.Press("Confirm")
+	friend.Call("crow_send_message", harness.Args{"contact": "Ann", "message": "It is Bea again. " + browser.Hostile})
+	b.Go("/dashboard/messages/requests")
+	await("It is Bea again")
+	b.Screenshot("messages-requests")
+	b.Press("Accept")
+	b.Expect("No requests")
 }

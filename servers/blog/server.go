@@ -16,6 +16,7 @@ import (
 	"github.com/crow-mcp/crow/servers/blog/posts"
 	"github.com/crow-mcp/crow/servers/blog/site"
 	"github.com/crow-mcp/crow/servers/blog/songbook"
+	"github.com/crow-mcp/crow/servers/sharing/shares"
 )
 
 //go:embed migrations pages skill.md
@@ -71,7 +72,7 @@ func (s server) postTools() []crow.Tool {
 			WithHelp("Open one article or draft by id or slug, with its whole Markdown text."),
 		crow.NewGatedTool("crow_delete_post", "Delete a post.", crow.Changes, s.previewDelete, s.delete).
 			WithHelp("Remove an article, draft or song. It stays in the trash for 30 days."),
-		s.shareTool(),
+		shares.PostTool(s.Env),
 	}
 }
 

@@ -2,10 +2,12 @@ package sharing_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/servers/sharing/relay/relaytest"
 )
 
 func TestRelays(t *testing.T) {
@@ -18,6 +20,16 @@ func TestRelays(t *testing.T) {
 		c.Want(c.Call("discover_relays", nil), "1 relay.", url, kind)
 		c.Call("remove_relay", args{"url": url})
 		c.Fail(crow.NotFound, "remove_relay", args{"url": url})
+	}
+}
+
+func TestPrivateRelayIsRefusedUnlessAllowed(t *testing.T) {
+	t.Parallel()
+	address := strings.TrimPrefix(relaytest.New(t).URL, "ws://")
+	c, allowed := crowtest.New(t, factories()...), crowtest.NewWith(t, map[string]string{"CROW_FETCH_ALLOW": address}, factories()...)
+	for kind, scheme := range map[string]string{"nostr": "ws://", "peer": "http://"} {
+		c.Want(c.Fail(crow.Denied, "add_relay", args{"url": scheme + address, "type": kind}), "CROW_FETCH_ALLOW")
+		allowed.Want(allowed.Call("add_relay", args{"url": scheme + address, "type": kind}), "Added")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/servers/sharing/contacts"
 	"github.com/crow-mcp/crow/servers/sharing/courier/couriertest"
 	"github.com/crow-mcp/crow/servers/sharing/invites"
 	"github.com/crow-mcp/crow/servers/sharing/wire"
@@ -169,4 +170,22 @@ func TestAddContact(t *testing.T) {
 	ann.Want(ann.Call("add_member", args{"project_id": project, "contact_id": "hal ó súilleabháin", "role": "viewer"}), "contact #2")
 	ann.Want(ann.Fail(crow.NotFound, "add_member", args{"project_id": project, "contact_id": "Hal", "role": "viewer"}), "Hal Ó")
 	ann.As(crow.Caller{Contact: 1}).Fail(crow.Denied, "inbox", nil)
+}
+
+func TestTheShortSafetyNumberSaysWhatItLeavesOut(t *testing.T) {
+	t.Parallel()
+	net := couriertest.New(t)
+	ann, bob := person(net, "Ann"), person(net, "Bob")
+	var own args
+	bob.Data("sharing_status", nil, &own)
+	added := ann.Call("add_contact", args{"crow_id": own["crow_id"], "ed25519_pubkey": own["ed25519_pubkey"], "secp256k1_pubkey": own["secp256k1_pubkey"]})
+	for _, shown := range []string{added, ann.Call("list_contacts", nil)} {
+		ann.Want(shown, "leaves out the key", "theirs is "+own["secp256k1_pubkey"].(string)[2:18])
+	}
+
+	must(t, contacts.Book{Env: ann.Env}.SetVerified(t.Context(), 1, true))
+	p := pair(net, ann, bob)
+	listed := ann.Call("list_contacts", nil)
+	ann.Want(listed, "safety number: "+p.SafetyNumber)
+	ann.WantNo(listed, "verified", "leaves out")
 }

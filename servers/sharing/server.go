@@ -37,13 +37,14 @@ func New(env *crow.Env) crow.Server {
 	post.Handle(slices.Concat(door.Handlers(), desk.Handlers(), shares.Handlers(env), fleet.Handlers(), replica.Handlers(env, post))...)
 
 	personal := slices.Concat(desk.Tools(shares.Inbox(env)), door.Tools(), book.Tools(), lookup.Tools(), []crow.Tool{statusTool(book)})
+	public := slices.Concat(attest.Tools(env), crosspost.Tools(env))
 	return crow.Server{
 		Name:     "sharing",
 		Summary:  "Contacts, messages, sharing, paired machines.",
 		Category: true,
 		Files:    files,
 		Tools: slices.Concat(crow.Map(personal, ownersOnly), shares.Tools(env, post),
-			fleet.Tools(), replica.Tools(env), attest.Tools(env), crosspost.Tools(env)),
+			fleet.Tools(), replica.Tools(env), crow.Map(public, ownersOnly)),
 		Portable: Portables(env),
 		Routes:   slices.Concat(lookup.Routes(), attest.Routes(env)),
 		Panels:   append(pages.Panels(env, post), fleet.Panel()),
@@ -66,7 +67,7 @@ func Portables(env *crow.Env) []crow.Portable {
 	}
 }
 
-// ownersOnly keeps a tool from callers who act for a contact.
+// ownersOnly keeps a tool from callers who act for a contact, or are kept to some projects.
 func ownersOnly(t crow.Tool) crow.Tool {
 	t.Run = guarded(t.Run)
 	if t.Preview != nil {

@@ -66,10 +66,6 @@ func TestMessagesThatOvertakeTheAcceptanceAreKept(t *testing.T) {
 	net.Settle()
 	gus.say(gus.acceptance(code, "Gus"))
 	net.Settle()
-	for _, e := range net.Relay.Events() { // as its retries do
-		net.Relay.Inject(e)
-	}
-	net.Settle()
 	ann.Want(ann.Call("inbox", nil), "16 messages", "🎉")
 }
 

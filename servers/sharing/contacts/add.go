@@ -53,7 +53,8 @@ func (b Book) Add(ctx context.Context, tx crow.Tx, c Contact, suggested string) 
 		INSERT INTO contacts (id, uuid, key, crow_id, ed25519, pending, wrapped, relays, bot, created_at, updated_at)
 		VALUES (?10, ?1, ?2, ?3, nullif(?4, ''), ?5, ?6, nullif(?7, ''), ?8, ?9, ?9)
 		ON CONFLICT (id) DO UPDATE SET crow_id = ?3, ed25519 = ifnull(ed25519, excluded.ed25519), pending = pending AND ?5,
-			wrapped = wrapped OR ?6, relays = ifnull(excluded.relays, relays), bot = bot OR ?8, updated_at = ?9
+			wrapped = wrapped OR ?6, verified = verified AND (wrapped OR NOT ?6),
+			relays = ifnull(excluded.relays, relays), bot = bot OR ?8, updated_at = ?9
 		RETURNING id`,
 		crow.NewUUID(), c.Key, c.CrowID, c.Ed25519, c.State == Request, c.Wrapped, c.RelayList, c.Bot, b.Stamp(), old.ID)
 	if err != nil {
@@ -114,7 +115,9 @@ func (b Book) Stranger(ctx context.Context, tx crow.Tx, key string) (Contact, er
 	return Get(ctx, tx, id)
 }
 
-// Wraps notes that a contact reads gift wraps, since they sent one.
+// Wraps notes that a contact reads gift wraps, since they sent one. Their safety
+// number changes with that, so they are no longer verified.
 func (b Book) Wraps(ctx context.Context, tx crow.Tx, id crow.ID) error {
-	return b.set(ctx, tx, id, "wrapped", true)
+	_, err := tx.Exec(ctx, "UPDATE contacts SET wrapped = 1, verified = 0, updated_at = ? WHERE id = ? AND NOT wrapped", b.Stamp(), id)
+	return err
 }

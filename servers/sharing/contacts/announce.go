@@ -2,6 +2,8 @@ package contacts
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/memory"
@@ -33,9 +35,16 @@ func (c Contact) Check(own wire.Card) string {
 	if number == "" {
 		return ""
 	}
-	text := "Safety number: " + number + "\nCompare it with theirs in person or by phone, then mark them verified in the Nest."
-	if !c.Wrapped {
-		text += " This is the number of Crow for Node, which leaves out the key that protects messages, so compare that too: " + c.Key[:16] + "…"
+	return strings.TrimSpace("Safety number: " + number + "\nCompare it with theirs in person or by phone, then mark them verified in the Nest. " + c.Caveat(own))
+}
+
+// Caveat returns what must be said beside the contact's safety number, or "" if
+// that covers both keys. Whoever carries an invite can make it pass for one of Crow for Node.
+func (c Contact) Caveat(own wire.Card) string {
+	if c.Wrapped || c.SafetyNumber(own) == "" {
+		return ""
 	}
-	return text
+	return fmt.Sprintf("This is the number of Crow for Node, which leaves out the key that protects messages. "+
+		"Compare the start of that key too: theirs is %.16s, and yours %.16s. "+
+		"If they do not use Crow for Node, they were added by keys or the invite was altered: exchange a new invite.", c.Key, own.Nostr())
 }

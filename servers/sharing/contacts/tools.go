@@ -13,7 +13,7 @@ import (
 // by a caller who is limited to some projects.
 func Mine(ctx context.Context) error {
 	if caller := crow.CallerOf(ctx); caller.Contact != 0 || !caller.Reaches(0) {
-		return crow.Errorf(crow.Denied, "contacts and messages are the owner's own, and out of this caller's reach")
+		return crow.Errorf(crow.Denied, "contacts, messages and public accounts are the owner's own, and out of this caller's reach")
 	}
 	return nil
 }
@@ -43,6 +43,7 @@ type listed struct {
 	Contact
 	Status       string `json:"status"`
 	SafetyNumber string `json:"safety_number,omitempty"`
+	Caveat       string `json:"caveat,omitempty"`
 }
 
 func (b Book) list(ctx context.Context, in listQuery) (crow.Result, error) {
@@ -66,10 +67,10 @@ func (b Book) list(ctx context.Context, in listQuery) (crow.Result, error) {
 	}
 	part := crow.PageOf(all, in.Offset)
 	page := crow.Page[listed]{Total: part.Total, Offset: part.Offset, Items: crow.Map(part.Items, func(c Contact) listed {
-		return listed{c, c.status(b.Stamp()), c.SafetyNumber(own)}
+		return listed{c, c.status(b.Stamp()), c.SafetyNumber(own), c.Caveat(own)}
 	})}
 	return page.Result(heading, func(c listed) crow.Item {
-		return crow.Item{ID: c.ID, Facts: []string{
+		return crow.Item{ID: c.ID, Notes: []string{crow.FactIf(!c.Verified, c.Caveat)}, Facts: []string{
 			c.Title(), c.Status, b.TimeFact("last seen", c.LastSeen), crow.FactIf(c.Bot, "bot"), crow.FactIf(!c.Wrapped, "messages only"),
 			crow.FactIf(c.Verified, "verified"), crow.FactIf(!c.Verified, crow.Fact("safety number", c.SafetyNumber)),
 		}}

@@ -35,7 +35,10 @@ func (s *shift) handle(a arrival) error {
 		s.arrivals.hold(a)
 		return nil
 	default:
-		err = s.complete(h, a, admitted)
+		if err = s.complete(h, a, admitted); !admitted && crow.KindOf(err) == crow.Unavailable {
+			s.arrivals.hold(a)
+			return nil
+		}
 	}
 	if err == nil {
 		s.remember(a)

@@ -80,6 +80,7 @@ type Handler struct {
 	// and may Post. An error undoes its writes. One that is [crow.Invalid] or
 	// [crow.Denied] refuses the letter for good, and an admitted sender is told
 	// the message. After any other, the letter is received again when it is repeated.
+	// [crow.Unavailable] to a stranger is not logged, and the letter may be held until they are admitted.
 	Receive func(ctx context.Context, tx crow.Tx, l Letter) error
 	// After, if set, runs once Receive has committed, in a goroutine of its
 	// own. It may take long and may Send. It is lost if the process ends first.

@@ -75,9 +75,14 @@ func (s *shift) listen(at station, address relay.Address, secret *wire.Secret) *
 			s.try("note a relay's return", func() error { return s.caughtUp(at) })
 		},
 		Lost: func(err error) {
-			if l.current.Swap(false) {
+			if l.warned {
+				return
+			}
+			wasCurrent := l.current.Swap(false)
+			s.try("note a relay's loss", func() error { return s.noteFault(at, err) })
+			if wasCurrent {
 				s.steps.Add(1)
-			} else if !l.warned {
+			} else {
 				l.warned = true
 				s.env.Log.Warn("cannot listen to a relay, and will keep trying", "relay", at.url, "error", err)
 			}
@@ -107,6 +112,6 @@ func (s *shift) caughtUp(at station) error {
 }
 
 func noteRead(ctx context.Context, tx crow.Tx, at station, now crow.Time) error {
-	_, err := tx.Exec(ctx, `REPLACE INTO courier_cursors VALUES (?, ?, ?)`, at.key, at.url, now)
+	_, err := tx.Exec(ctx, `REPLACE INTO courier_cursors VALUES (?, ?, ?, '')`, at.key, at.url, now)
 	return err
 }

@@ -42,8 +42,15 @@ func (c *Courier) Relays(ctx context.Context) ([]Relay, error) {
 	return c.ownRelays(ctx, c.env.DB)
 }
 
-// AddRelay adds a relay, and reports whether it is new. A bad address is [crow.Invalid].
+// AddRelay adds a relay, and reports whether it is new. A bad address is
+// [crow.Invalid], and one that is [Guarded] is refused unless the setting has it.
 func (c *Courier) AddRelay(ctx context.Context, address string) (added bool, err error) {
+	set, _ := c.configured() // changeRelay reports a bad setting
+	if clean, ok := relayURL(address); ok && !holds(set, clean) {
+		if err := Guarded(ctx, c.env.Web, clean); err != nil {
+			return false, err
+		}
+	}
 	err = c.changeRelay(ctx, address, false, func(own int, has bool) error {
 		if added = !has; added && own >= maxOwnRelays {
 			return crow.Errorf(crow.Invalid, "Crow uses at most %d relays: remove one first", maxOwnRelays)

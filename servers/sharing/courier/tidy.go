@@ -26,7 +26,7 @@ func (s *shift) tidy(now crow.Time) error {
 		}{
 			{`DELETE FROM courier_outbox WHERE due_at IS NULL AND expires_at < ?`, old},
 			{`DELETE FROM courier_pieces WHERE arrived_at < ?`, old},
-			{`DELETE FROM courier_cursors WHERE read_at < ?`, old},
+			{`DELETE FROM courier_cursors WHERE read_at < ? AND fault = ''`, old},
 			{`DELETE FROM courier_seen WHERE keep_until < ?`, now},
 			{`DELETE FROM courier_seen WHERE (self, peer, letter) IN
 				(SELECT self, peer, letter FROM courier_seen WHERE stranger ORDER BY keep_until DESC LIMIT -1 OFFSET ?)`, maxStrangersNoted},

@@ -67,6 +67,9 @@ func (d Directory) addRelay(ctx context.Context, in newRelay) (crow.Result, erro
 
 func (d Directory) addPeer(ctx context.Context, text string) (added bool, err error) {
 	address, err := peerAddress(text)
+	if err == nil {
+		err = courier.Guarded(ctx, d.Web, address)
+	}
 	if err != nil {
 		return false, err
 	}

@@ -31,6 +31,7 @@ type Pairing struct {
 	contacts.Contact
 	Outcome      contacts.Outcome `json:"outcome"`
 	SafetyNumber string           `json:"safety_number,omitempty"`
+	Caveat       string           `json:"caveat,omitempty"`
 }
 
 // welcome adds a contact and greets them. That no relay can be reached is no error.
@@ -61,7 +62,7 @@ func (d Door) welcome(ctx context.Context, n newcomer) (crow.Result, error) {
 			note = " No relay could be reached to tell them yet; Crow keeps trying."
 		}
 	}
-	p.SafetyNumber = p.Contact.SafetyNumber(keys.Card)
+	p.SafetyNumber, p.Caveat = p.Contact.SafetyNumber(keys.Card), p.Contact.Caveat(keys.Card)
 	result := crow.Textf("%s is a contact (id: %d). Outcome: %s.%s\n%s", p.Title(), p.ID, p.Outcome, note, p.Check(keys.Card))
 	result.Text = strings.TrimSpace(result.Text)
 	return result.WithData(p), err

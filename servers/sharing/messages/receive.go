@@ -64,7 +64,7 @@ func decode(kind Kind, l courier.Letter) (Message, error) {
 		m.Body = crow.Clip(cmp.Or(p.Emoji, p.Text), 64)
 	case Room:
 		if !isWebAddress(p.URL) {
-			return Message{}, crow.Errorf(crow.Invalid, "a room's address must start with https:// or http://")
+			return Message{}, crow.Errorf(crow.Invalid, "a room's address must start with https:// or http://, and name no user")
 		}
 		m.Body = p.URL
 	case RoomClosed:
@@ -79,7 +79,7 @@ func decode(kind Kind, l courier.Letter) (Message, error) {
 
 func isWebAddress(text string) bool {
 	u, err := url.Parse(text)
-	return err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != ""
+	return err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && u.User == nil
 }
 
 func (d Desk) receive(ctx context.Context, tx crow.Tx, kind Kind, l courier.Letter) error {
@@ -125,6 +125,7 @@ func roomFor(ctx context.Context, q crow.Querier, c contacts.Contact, m Message)
 }
 
 // notify tells the owner of a message. Of strangers it only says that one waits.
+// A notice holds none of the words: callers who may not read messages see notices.
 func (d Desk) notify(ctx context.Context, kind Kind, l courier.Letter) error {
 	c, err := contacts.ByKey(ctx, d.DB, l.Peer)
 	if err != nil {
@@ -133,13 +134,9 @@ func (d Desk) notify(ctx context.Context, kind Kind, l courier.Letter) error {
 	if c.State != contacts.Accepted {
 		return d.Announce(ctx, c)
 	}
-	m, err := decode(kind, l)
-	if err != nil {
-		return err
-	}
 	title := fmt.Sprintf("New %s from %s", kind, c.Title())
 	if kind == RoomClosed {
 		title = c.Title() + " closed a room"
 	}
-	return memory.Notify(ctx, d.Env, memory.Notice{Type: "peer", Source: "sharing", Title: title, Body: crow.Clip(m.Body, 300), URL: "/dashboard/messages"})
+	return memory.Notify(ctx, d.Env, memory.Notice{Type: "peer", Source: "sharing", Title: title, URL: fmt.Sprint("/dashboard/messages/", int64(c.ID))})
 }

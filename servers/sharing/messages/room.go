@@ -39,6 +39,15 @@ func (d Desk) roomLink() (string, error) {
 	return url.JoinPath(service, room)
 }
 
+// HasRooms reports whether the owner has set a meeting service.
+func (d Desk) HasRooms() bool {
+	_, err := d.roomLink()
+	return err == nil
+}
+
+// IsLink reports whether a message may be shown as a link.
+func (m Message) IsLink() bool { return m.Kind == Room && isWebAddress(m.Body) }
+
 type newRoom struct {
 	Contact  string `json:"contact" max:"500"`
 	HostName string `json:"host_name,omitempty" max:"100"`

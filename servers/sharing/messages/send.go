@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -92,7 +93,10 @@ func (d Desk) post(ctx context.Context, tx crow.Tx, to contacts.Contact, m draft
 	return posted{id, letter, to}, err
 }
 
-// dispatch sends now. If no relay takes a message, the error is Unavailable, and the courier keeps trying.
+// ErrKept is in the Unavailable error of a tool whose message no relay took.
+var ErrKept = errors.New("it is kept and Crow will keep trying, so do not send it again")
+
+// dispatch sends now. If no relay takes a message, the error has [ErrKept].
 func (d Desk) dispatch(ctx context.Context, all ...posted) error {
 	statuses := make([]courier.Status, len(all))
 	var group errgroup.Group
@@ -113,8 +117,7 @@ func (d Desk) dispatch(ctx context.Context, all ...posted) error {
 		}
 	}
 	if len(missed) > 0 {
-		return crow.Errorf(crow.Unavailable, "no relay took the message for %s (%s). It is kept and Crow will keep trying, so do not send it again.",
-			crow.Clip(strings.Join(missed, ", "), 500), reason)
+		return crow.Errorf(crow.Unavailable, "no relay took the message for %s (%s): %w", crow.Clip(strings.Join(missed, ", "), 500), reason, ErrKept)
 	}
 	return nil
 }

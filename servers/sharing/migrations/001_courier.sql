@@ -24,6 +24,7 @@ CREATE TABLE courier_cursors (
     key     TEXT NOT NULL,
     url     TEXT NOT NULL,
     read_at INTEGER NOT NULL,
+    fault   TEXT NOT NULL, -- why there is no connection now, or ''
     PRIMARY KEY (key, url)
 ) STRICT;
 

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -37,11 +38,11 @@ func (s site) threadView(v crow.Visit) error {
 		contacts.Contact
 		Messages crow.Page[messages.Message]
 		Calls    bool
-	}{c, page, s.Getenv("CROW_MEETING_URL") != ""})
+	}{c, page, s.HasRooms()})
 }
 
-func (s site) sendView(v crow.Visit) error {
-	if _, err := s.send(v, "send_message", crow.Args{"contact": fmt.Sprint("#", v.ID("id"))}); err != nil {
+func sendView(v crow.Visit) error {
+	if _, err := send(v, "send_message", crow.Args{"contact": fmt.Sprint("#", v.ID("id"))}); err != nil {
 		return err
 	}
 	return v.Redirect(fmt.Sprintf("%s/%d?write=1", messagesPath, v.ID("id")), crow.Result{})
@@ -49,22 +50,12 @@ func (s site) sendView(v crow.Visit) error {
 
 // send sends the form's message. One that is kept for a later try is no error
 // here: back in its box, it would be sent twice.
-func (s site) send(v crow.Visit, tool string, to crow.Args) (crow.Result, error) {
-	before, err := s.lastSent(v.Context())
-	if err != nil {
-		return crow.Result{}, err
-	}
+func send(v crow.Visit, tool string, to crow.Args) (crow.Result, error) {
 	done, err := v.Call(tool, crow.Args{"message": v.Get("message")}, to)
-	if err != nil && crow.KindOf(err) == crow.Unavailable {
-		if after, _ := s.lastSent(v.Context()); after > before {
-			return crow.Textf("The message is saved, but not sent to all yet. Crow keeps trying."), nil
-		}
+	if errors.Is(err, messages.ErrKept) {
+		return crow.Textf("The message is saved, but not sent to all yet. Crow keeps trying."), nil
 	}
 	return done, err
-}
-
-func (s site) lastSent(ctx context.Context) (crow.ID, error) {
-	return crow.OneOr[crow.ID](ctx, s.DB, nil, "SELECT id FROM messages WHERE outgoing ORDER BY id DESC LIMIT 1")
 }
 
 // A request is a stranger, with the last thing that they wrote.

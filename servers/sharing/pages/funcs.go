@@ -3,7 +3,6 @@ package pages
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ const shortAddress = 21
 
 func funcs() map[string]any {
 	return map[string]any{
-		"who": who, "isRoom": isRoom, "words": strings.Fields, "stateName": stateName, "tone": tone,
+		"who": who, "words": strings.Fields, "stateName": stateName, "tone": tone,
 		"counted": func(title string, n int) string { return title + crow.FactIf(n > 0, fmt.Sprintf(" (%d)", n)) },
 		"isMember": func(g messages.Group, id crow.ID) bool {
 			return slices.ContainsFunc(g.Members, func(c contacts.Contact) bool { return c.ID == id })
@@ -34,12 +33,6 @@ func funcs() map[string]any {
 func who(name, address string) string { return cmp.Or(name, crow.Clip(address, shortAddress)) }
 
 func nameOf(c contacts.Contact) string { return who(c.Name, c.Address()) }
-
-// isRoom reports whether a message may be shown as a link.
-func isRoom(m messages.Message) bool {
-	u, err := url.Parse(m.Body)
-	return m.Kind == messages.Room && err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && u.User == nil
-}
 
 // stateName puts the state of a message or a share into words.
 func stateName(state any) string {

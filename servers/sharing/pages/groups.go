@@ -92,7 +92,7 @@ func (s site) sendToGroupView(v crow.Visit) error {
 	if err != nil {
 		return err
 	}
-	done, err := s.send(v, "send_group_message", crow.Args{"group": g.Name})
+	done, err := send(v, "send_group_message", crow.Args{"group": g.Name})
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func Panels(env *crow.Env, post *courier.Courier) []crow.Panel {
 		Views: []crow.View{
 			{Pattern: "GET /", Serve: s.conversationsView},
 			{Pattern: "GET /{id}", Serve: s.threadView},
-			{Pattern: "POST /{id}", Serve: s.sendView},
+			{Pattern: "POST /{id}", Serve: sendView},
 			{Pattern: "GET /requests", Serve: s.requestsView},
 			{Pattern: "GET /groups", Serve: s.groupsView},
 			{Pattern: "POST /groups", Serve: createGroupView},

@@ -105,7 +105,7 @@ func TestShortCodeAndVerifying(t *testing.T) {
 	}
 	alter(t, ann, "UPDATE contacts SET wrapped = 0")
 	page = page.Submit("Mark as verified", nil)
-	ann.Want(page.Text, "has changed", "Not verified", "They use Crow for Node")
+	ann.Want(page.Text, "has changed", "Not verified", "leaves out the key that protects messages", "the invite was altered")
 	page = page.Submit("Mark as verified", nil)
 	ann.Want(ann.Page(contacts).Text, "Bob Verified")
 	ann.Want(page.Submit("Mark as not verified", nil).Text, "Not verified")
@@ -235,7 +235,13 @@ func TestShares(t *testing.T) {
 func TestRelays(t *testing.T) {
 	net, ann, _ := pair(t)
 	page := ann.Page(contacts + "/relays")
-	ann.Want(page.Within(net.Relay.URL).Text, "Last reached just now")
+	ann.Want(page.Within(net.Relay.URL).Text, "Connected")
+	net.Relay.Stop()
+	net.Settle()
+	ann.Want(ann.Page(contacts+"/relays").Text, "Out of reach")
+	net.Relay.Start()
+	net.Settle()
+	ann.Want(ann.Page(contacts+"/relays").Text, "Connected")
 	ann.Want(page.Submit("Add", args{"url": "nonsense"}).Text, "not a relay's address")
 	page = page.Submit("Remove", nil)
 	ann.Want(page.Text, "No relays")

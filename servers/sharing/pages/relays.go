@@ -8,10 +8,9 @@ import (
 	"github.com/crow-mcp/crow/servers/sharing/directory"
 )
 
-// A relayRow is an own relay, with the time at which Crow last knew it to work.
 type relayRow struct {
 	courier.Relay
-	Reached crow.Time
+	courier.Link
 }
 
 func (s site) relaysView(v crow.Visit) error {
@@ -27,7 +26,7 @@ func (s site) relaysView(v crow.Visit) error {
 	rows := make([]relayRow, len(own))
 	for i, r := range own {
 		rows[i].Relay = r
-		if rows[i].Reached, err = crow.One[crow.Time](ctx, s.DB, "SELECT max(read_at) FROM courier_cursors WHERE url = ?", r.URL); err != nil {
+		if rows[i].Link, err = s.Courier.Link(ctx, r.URL); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package shares
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -39,7 +40,7 @@ type offer struct {
 
 // prepare reads an item, and refuses it if the contact's Crow would.
 func (s server) prepare(ctx context.Context, in shareInput) (o offer, err error) {
-	if err := contacts.Mine(ctx); err != nil {
+	if err := cmp.Or(contacts.Mine(ctx), mayUse(ctx, "sharing/share")); err != nil {
 		return o, err
 	}
 	if o.content, _, err = blank(in.Type); err != nil {

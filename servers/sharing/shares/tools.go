@@ -29,15 +29,23 @@ func Tools(env *crow.Env, post *courier.Courier) []crow.Tool {
 	}
 }
 
-// PostSharer returns the function with which the blog sends a contact a copy
-// of a post. It does no I/O. The sharing server must be running too.
-func PostSharer(env *crow.Env) func(ctx context.Context, post crow.ID, contact string) (crow.Result, error) {
+// PostTool returns the blog's crow_share_post, which is crow_share for a post.
+// It does no I/O. The sharing server must be running too.
+func PostTool(env *crow.Env) crow.Tool {
 	s := server{env, courier.New(env)}
 	s.post.Handle(Handlers(env)...)
-	return func(ctx context.Context, post crow.ID, contact string) (crow.Result, error) {
-		if err := mayUse(ctx, "sharing/share"); err != nil {
-			return crow.Result{}, err
-		}
-		return s.share(ctx, shareInput{target: target{contact, postType, post}})
-	}
+	preview := func(ctx context.Context, in postInput) (string, error) { return s.previewShare(ctx, in.share()) }
+	run := func(ctx context.Context, in postInput) (crow.Result, error) { return s.share(ctx, in.share()) }
+	return crow.NewGatedTool("crow_share_post", "Send a contact a post.", crow.Adds|crow.Reaches, preview, run).
+		WithHelp("Give a friend a copy of an article, draft or song, privately. It waits in their inbox, and becomes a private draft if they accept it. " +
+			"Its references are written out, and its stored files stay here.")
+}
+
+type postInput struct {
+	ID      crow.ID `json:"id"`
+	Contact string  `json:"contact" max:"200"`
+}
+
+func (in postInput) share() shareInput {
+	return shareInput{target: target{in.Contact, postType, in.ID}}
 }
