@@ -14,7 +14,8 @@ type deleteInput struct {
 }
 
 func (s server) previewDelete(ctx context.Context, in deleteInput) (string, error) {
-	const forGood = "for good, with its history, the memories that it superseded and any removed copies. This cannot be undone"
+	const forGood = "for good, with its history, the memories that it superseded and any removed copies. " +
+		"Automatic backups keep it for up to 30 days. This cannot be undone"
 	m, err := s.memoryByID(ctx, s.DB, "id", in.ID)
 	about := fmt.Sprintf("memory #%d (category %.60q, importance %d)", m.ID, m.Category, m.Importance)
 	if !in.Permanent {

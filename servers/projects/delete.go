@@ -49,7 +49,7 @@ func (s server) previewDelete(ctx context.Context, in deleteInput) (string, erro
 	rest := crow.FactIf(in.Kind == projectKind, " Its backends stop. Its stored files stay, as do the files in its workspace and those of its datasets.") +
 		crow.FactIf(in.Kind == sourceKind, " Notes on it stay.")
 	if in.Permanent {
-		return "This erases " + about + " for good, history included. It cannot be undone." + rest, err
+		return "This erases " + about + " for good, history included. It cannot be undone. Automatic backups keep it for up to 30 days." + rest, err
 	}
 	return "This moves " + about + " to the trash for 30 days." + rest, err
 }

@@ -64,7 +64,7 @@ func (r replica) round(ctx context.Context) error {
 	if err != nil || !on {
 		return err
 	}
-	return errors.Join(r.recall(ctx), r.mergeInbox(ctx), r.send(ctx), r.compare(ctx))
+	return errors.Join(r.rewatch(ctx), r.recall(ctx), r.mergeInbox(ctx), r.send(ctx), r.compare(ctx))
 }
 
 func (r replica) post(ctx context.Context, tx crow.Tx, peer string, m message) error {

@@ -27,6 +27,9 @@ func (t *table) watchErasures() string {
 // watch has every change of a row noted in replica_touched, whichever process
 // makes it, and notes all that may have changed while nothing watched.
 func watch(ctx context.Context, tx crow.Tx) error {
+	if err := unwatch(ctx, tx); err != nil {
+		return err
+	}
 	script := []string{"INSERT OR IGNORE INTO replica_touched (kind, key) SELECT kind, key FROM replica_items"}
 	for _, t := range tables {
 		touch := func(row, from string) string {
@@ -41,6 +44,12 @@ func watch(ctx context.Context, tx crow.Tx) error {
 	}
 	_, err := tx.Exec(ctx, strings.Join(script, ";\n"))
 	return err
+}
+
+// rewatch starts to watch a database that was restored from before sync was on.
+func (r replica) rewatch(ctx context.Context) error {
+	return drain(ctx, r.DB, "SELECT peer FROM replica_peers WHERE NOT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ?)",
+		[]any{"replica_" + tables[0].kind + "_insert"}, func(tx crow.Tx, _ []string) error { return watch(ctx, tx) })
 }
 
 // unwatch frees writes of the cost of watch.

@@ -30,5 +30,6 @@ INSERT INTO main.instance_codes SELECT * FROM live.instance_codes;
 DELETE FROM main.instance_calls;
 DELETE FROM main.replica_letters;
 DELETE FROM main.replica_peers WHERE peer NOT IN (SELECT peer FROM live.replica_peers);
+INSERT OR IGNORE INTO main.replica_peers (peer) SELECT peer FROM live.replica_peers;
 DELETE FROM main.replica_inbox WHERE peer NOT IN (SELECT peer FROM main.replica_peers);
 UPDATE main.replica_peers SET check_at = 0;
