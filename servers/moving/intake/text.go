@@ -1,0 +1,75 @@
+package intake
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/crow-mcp/crow"
+)
+
+const maxLine = 16 << 20
+
+// Text reads a file as UTF-8, or as its byte order mark says.
+func Text(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+
+// Lenient has JSON read as JavaScript does, whose programs write half an emoji at times.
+func Lenient() json.Options {
+	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}
+
+// Head returns the start of a file as text.
+func Head(head []byte) []byte {
+	text, _ := io.ReadAll(Text(bytes.NewReader(head))) // it may end within a character
+	return bytes.TrimSpace(text)
+}
+
+// Lines calls each for the lines of a JSON Lines file, and skips in the account
+// those that are no T. If none is, the error is [crow.Invalid].
+func Lines[T any](run *Run, file io.Reader, each func(where string, value T) error) error {
+	lines := bufio.NewScanner(Text(file))
+	lines.Buffer(make([]byte, 64<<10), maxLine)
+	n, read, options := 0, 0, Lenient()
+	for lines.Scan() {
+		n++
+		var value T
+		line, where := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))), "line "+strconv.Itoa(n)
+		if len(line) == 0 {
+			continue
+		} else if !utf8.Valid(line) {
+			run.Skip(where, "it is not UTF-8 text: save the file as UTF-8")
+		} else if err := json.Unmarshal(line, &value, options); err != nil {
+			run.Skip(where, fault(err))
+		} else if err := each(where, value); err != nil {
+			return err
+		} else {
+			read++
+		}
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return crow.Errorf(crow.Invalid, "line %d is longer than %d MB", n+1, maxLine>>20)
+	case err != nil:
+		return crow.Errorf(crow.Invalid, "cannot read line %d: %w", n+1, err)
+	case read == 0 && len(run.Skipped) > 0:
+		return crow.Errorf(crow.Invalid, "no line could be read. At %s, %s", run.Skipped[0].Where[0], run.Skipped[0].Why)
+	case read == 0:
+		return crow.Errorf(crow.Invalid, "the file is empty")
+	}
+	return nil
+}
+
+func fault(err error) string {
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONPointer != "" {
+		return string(wrong.JSONPointer[1:]) + " has the wrong type"
+	}
+	return "it is not one whole JSON object, as each line must be"
+}
