@@ -121,8 +121,8 @@ func (k *Keeper) BeforeMigration(ctx context.Context) error {
 	t, err := k.awaitTurn(ctx)
 	if err == nil {
 		defer t.end()
-		if all, _ := k.List(); latest(all, beforeMigration).Taken.After(asked.Add(-time.Minute)) {
-			return nil // of several processes that start together, the first has taken it
+		if all, _ := k.List(); k.covers(latest(all, beforeMigration), asked) {
+			return nil
 		}
 		o := t.order(beforeMigration)
 		o.databaseOnly, o.asItIs = true, true
@@ -132,4 +132,12 @@ func (k *Keeper) BeforeMigration(ctx context.Context) error {
 		return fmt.Errorf("the database needs an upgrade, and was left as it is because no backup could be taken first (%s=off goes on without): %w", switchSetting, err)
 	}
 	return nil
+}
+
+// covers reports whether a backup spares another at that time: one of several
+// processes that start together has taken it, or an upgrade that keeps failing.
+func (k *Keeper) covers(kept Kept, at time.Time) bool {
+	info, err := os.Stat(k.DB.Path())
+	unchanged := err == nil && info.ModTime().Before(kept.Taken) && kept.Taken.Before(at) && sizeOf(k.DB.Path()+"-wal") == 0
+	return unchanged || at.Sub(kept.Taken).Abs() < time.Minute
 }

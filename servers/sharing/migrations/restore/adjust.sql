@@ -19,7 +19,7 @@ DELETE FROM main.invites;
 INSERT INTO main.invites SELECT * FROM live.invites;
 DELETE FROM main.rooms WHERE code NOT IN (SELECT code FROM live.rooms);
 UPDATE main.contacts SET blocked = 1 WHERE key IN (SELECT key FROM live.contacts WHERE blocked);
-UPDATE main.attestations AS old SET revoked_at = new.revoked_at, reason = new.reason, revocation_sig = new.revocation_sig
+UPDATE main.attestations AS old SET revoked_at = new.revoked_at, reason = new.reason
 FROM live.attestations AS new WHERE new.uuid = old.uuid AND new.revoked_at IS NOT NULL;
 
 -- Pairings belong to machine.key, which no backup holds.
