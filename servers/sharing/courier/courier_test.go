@@ -162,6 +162,7 @@ func box(to *office, body []byte) courier.Letter {
 }
 
 func TestEachFormArrivesOnceAndIsAcknowledged(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	for i, l := range []courier.Letter{
 		{Body: []byte("héllo <b>")},

@@ -16,6 +16,7 @@ func allowing(r *relaytest.Relay) map[string]string {
 }
 
 func TestNoRelayIsContactedBeforeTheStartOrWhenDisabled(t *testing.T) {
+	t.Parallel()
 	net := couriertest.New(t)
 	idle, off := open(t, net, nil), open(t, net, map[string]string{"CROW_DISABLE_NOSTR": "1"})
 	id := off.send(box(idle, []byte("x")))
@@ -29,6 +30,7 @@ func TestNoRelayIsContactedBeforeTheStartOrWhenDisabled(t *testing.T) {
 }
 
 func TestRelaysAreAddedAndRemoved(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	o := open(t, couriertest.New(t), map[string]string{"CROW_NOSTR_RELAYS": "WS://127.0.0.1:1/, ws://127.0.0.1:2"}) // never started
 	o.must(o.post.RemoveRelay(ctx, "ws://127.0.0.1:1"))
@@ -52,6 +54,7 @@ func TestRelaysAreAddedAndRemoved(t *testing.T) {
 }
 
 func TestChangeOfRelaysReachesTheListener(t *testing.T) {
+	t.Parallel()
 	net, second := couriertest.New(t), relaytest.New(t)
 	ann, bob := open(t, net, map[string]string{"CROW_NOSTR_RELAYS": second.URL}), open(t, net, allowing(second))
 	bob.must(bob.post.Start(t.Context()))
@@ -73,6 +76,7 @@ func TestChangeOfRelaysReachesTheListener(t *testing.T) {
 }
 
 func TestPeersRelayPassesTheGuard(t *testing.T) {
+	t.Parallel()
 	net, theirs := couriertest.New(t), relaytest.New(t)
 	guarded, allowed := open(t, net, nil), open(t, net, allowing(theirs))
 	bob := open(t, net, map[string]string{"CROW_NOSTR_RELAYS": theirs.URL})
@@ -91,6 +95,7 @@ func TestPeersRelayPassesTheGuard(t *testing.T) {
 }
 
 func TestRateLimitIsWaitedOut(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	refusals := []string{"rate-limited: slow down", "", "", "blocked: no"}
 	net.Relay.Set(relaytest.Rules{Refuse: func(relaytest.Event) (reason string) {
@@ -106,6 +111,7 @@ func TestRateLimitIsWaitedOut(t *testing.T) {
 }
 
 func TestEventIsPublishedAndFound(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	ann.must(ann.post.Publish(t.Context(), []byte(`{"id":"1","kind":4,"pubkey":"a"}`)))
 	if events, err := bob.post.EventsBy(t.Context(), "a"); len(events) != 1 {

@@ -41,6 +41,7 @@ func (n node) heard() (texts []string) {
 }
 
 func TestBareMessageIsRepublishedOnSchedule(t *testing.T) {
+	t.Parallel()
 	net, ann, _ := pair(t)
 	offered := make(chan string, 100)
 	net.Relay.Set(relaytest.Rules{Refuse: func(e relaytest.Event) string { offered <- e.ID + e.Sig; return "" }})
@@ -74,6 +75,7 @@ func TestBareMessageIsRepublishedOnSchedule(t *testing.T) {
 }
 
 func TestNodeGetsAReceiptForAMessageAndItsRepeat(t *testing.T) {
+	t.Parallel()
 	net, ann, _ := pair(t)
 	peer := node{wire.NewSecret(), ann, net.Relay}
 	event := peer.say("", "hi")
@@ -90,6 +92,7 @@ func TestNodeGetsAReceiptForAMessageAndItsRepeat(t *testing.T) {
 }
 
 func TestParcelWaitsForWeeksThoughTheRelayForgets(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	bob.Offline()
 	id := ann.send(box(bob, noise(200_000)))
@@ -109,6 +112,7 @@ func TestParcelWaitsForWeeksThoughTheRelayForgets(t *testing.T) {
 }
 
 func TestLetterIsAbandonedAtLast(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	bob.Offline()
 	id := ann.send(box(bob, []byte("x")))
@@ -122,6 +126,7 @@ func TestLetterIsAbandonedAtLast(t *testing.T) {
 }
 
 func TestLetterGoesWhenTheRelayReturns(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	net.Relay.Stop()
 	id, cancelled := ann.send(box(bob, []byte("late"))), ann.send(box(bob, []byte("never")))
@@ -136,6 +141,7 @@ func TestLetterGoesWhenTheRelayReturns(t *testing.T) {
 }
 
 func TestShortLetterIsNeitherRepeatedNorTakenLate(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	l := box(bob, []byte("now"))
 	l.Life = 30 * time.Second
@@ -153,6 +159,7 @@ func TestShortLetterIsNeitherRepeatedNorTakenLate(t *testing.T) {
 }
 
 func TestRefusalIsFinalAndAFaultIsNot(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	id := ann.send(box(bob, []byte("junk")))
 	net.Settle()
@@ -172,6 +179,7 @@ func TestRefusalIsFinalAndAFaultIsNot(t *testing.T) {
 }
 
 func TestPostRefusesWhatNodeCannotRead(t *testing.T) {
+	t.Parallel()
 	_, ann, bob := pair(t)
 	command, _ := json.Marshal(map[string]string{"type": wire.InviteAccepted})
 	for name, l := range map[string]courier.Letter{

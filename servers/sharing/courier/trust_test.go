@@ -16,6 +16,7 @@ import (
 )
 
 func TestStrangerIsNeitherStoredNorAnswered(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	bob.shut.Store(true)
 	parcel := ann.send(box(bob, noise(50_000)))
@@ -33,6 +34,7 @@ func TestStrangerIsNeitherStoredNorAnswered(t *testing.T) {
 }
 
 func TestForgeriesDoNotArriveOrHideTheRealEvent(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	bob.Offline()
 	ann.send(courier.Letter{Peer: bob.key, Body: []byte("bare")})
@@ -75,6 +77,7 @@ func TestForgeriesDoNotArriveOrHideTheRealEvent(t *testing.T) {
 }
 
 func TestMalformedPiecesAreDropped(t *testing.T) {
+	t.Parallel()
 	net, _, bob := pair(t)
 	var bomb bytes.Buffer
 	w := gzip.NewWriter(&bomb)
@@ -103,6 +106,7 @@ func TestMalformedPiecesAreDropped(t *testing.T) {
 }
 
 func TestAllArrivesOnceOverAWaywardRelay(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	luck := rand.New(rand.NewPCG(1, 2))
 	net.Relay.Set(relaytest.Rules{
@@ -136,6 +140,7 @@ func TestAllArrivesOnceOverAWaywardRelay(t *testing.T) {
 }
 
 func TestRelayLearnsNoSenderOfAWrap(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	machine, err := bob.post.Key(courier.Machine)
 	bob.must(err)
@@ -155,6 +160,7 @@ func TestRelayLearnsNoSenderOfAWrap(t *testing.T) {
 }
 
 func TestPeersUnfinishedParcelsAreBoundedAndCanBeForgotten(t *testing.T) {
+	t.Parallel()
 	net, ann, bob := pair(t)
 	_, err := crow.Exec(t.Context(), bob.Env.DB, `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 6999)
 		INSERT INTO courier_pieces SELECT 'person', ?, i / 1000, i, ?, x'00' FROM n`, ann.key, bob.Env.Stamp())

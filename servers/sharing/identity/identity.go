@@ -9,6 +9,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,13 +25,12 @@ import (
 const File = "identity.json"
 
 type stored struct {
-	Version   int             `json:"version"`
-	CrowID    string          `json:"crowId"`
-	Ed25519   string          `json:"ed25519Pubkey"`
-	Secp256k1 string          `json:"secp256k1Pubkey"`
-	CreatedAt string          `json:"createdAt"`
-	Seed      string          `json:"seed"`
-	Encrypted json.RawMessage `json:"encrypted,omitempty"`
+	Version   int    `json:"version"`
+	CrowID    string `json:"crowId"`
+	Ed25519   string `json:"ed25519Pubkey"`
+	Secp256k1 string `json:"secp256k1Pubkey"`
+	CreatedAt string `json:"createdAt"`
+	Seed      string `json:"seed"`
 }
 
 // derived maps the text of a file to its *wire.Keys, so that each caller gets
@@ -59,6 +59,9 @@ func Existing(env *crow.Env) (*wire.Keys, error) {
 	} else if err != nil {
 		return nil, crow.Errorf(crow.Unavailable, "cannot read %s: %w", File, err)
 	}
+	if info, err := os.Stat(path(env)); err == nil && info.Mode()&0o077 != 0 { // as a copy from elsewhere may be
+		_ = os.Chmod(path(env), 0o600) // some file systems have no modes to set
+	}
 	if keys, ok := derived.Load(string(text)); ok {
 		return keys.(*wire.Keys), nil
 	}
@@ -66,8 +69,6 @@ func Existing(env *crow.Env) (*wire.Keys, error) {
 	if err != nil {
 		return nil, crow.Errorf(crow.Unavailable, "%s in the data folder %w: restore it from a backup, or move it away to start with a new Crow ID", File, err)
 	}
-	// A copy from elsewhere may be open to all. Some file systems have no modes to set.
-	_ = os.Chmod(path(env), 0o600)
 	derived.Store(string(text), keys)
 	return keys, nil
 }
@@ -76,9 +77,16 @@ func path(env *crow.Env) string { return filepath.Join(env.DataDir, File) }
 
 // parse's errors quote nothing, since the text is secret.
 func parse(text []byte) (*wire.Keys, error) {
-	var file stored
-	if json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &file) != nil {
-		return nil, errors.New("is not a JSON object in UTF-8")
+	var file struct {
+		CrowID, Seed string
+		Encrypted    any
+	}
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	err := json.Unmarshal(text, &file)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, fmt.Errorf("is not a JSON object in UTF-8 (see line %d)", 1+bytes.Count(text[:syntax.Offset], []byte("\n")))
+	} else if err != nil {
+		return nil, errors.New("is not a JSON object whose seed and crowId are text")
 	}
 	if file.Seed == "" && file.Encrypted != nil {
 		return nil, errors.New("is locked with a passphrase")

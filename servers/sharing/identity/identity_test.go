@@ -59,7 +59,7 @@ func TestAllWhoLoadAtOnceGetOneIdentity(t *testing.T) {
 var seed = `"seed": "` + strings.Repeat("01", 32) + `"`
 
 func TestACopiedFileKeepsItsID(t *testing.T) {
-	env, path := home(t, "\uFEFF{\r\n"+`"version": 1, "crowId": "crow:2lcmgdaql4", "createdAt": "2026-01-02T03:04:05.678Z", `+seed+"}\r\n")
+	env, path := home(t, "\uFEFF{\r\n"+`"version": "1", "crowId": "crow:2lcmgdaql4", "createdAt": "2026-01-02T03:04:05.678Z", `+seed+"}\r\n")
 	if keys, err := identity.Load(env); err != nil || keys.CrowID != "crow:2lcmgdaql4" {
 		t.Errorf("got %v, %v", keys, err)
 	}
@@ -69,7 +69,7 @@ func TestACopiedFileKeepsItsID(t *testing.T) {
 func TestAnUnusableFileIsNeverReplaced(t *testing.T) {
 	for text, cause := range map[string]string{
 		"": "not a JSON object", "{" + seed: "not a JSON object", `{"seed": "0101"}`: "no seed", `{"encrypted": {"iv": "00"}}`: "passphrase",
-		`{"crowId": "crow:29ie0col84", ` + seed + "}": "does not give its Crow ID",
+		"{\n" + seed + ",\n}": "line 3", `{"crowId": "crow:29ie0col84", ` + seed + "}": "does not give its Crow ID",
 	} {
 		env, path := home(t, text)
 		_, err := identity.Load(env)
