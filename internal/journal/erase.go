@@ -2,11 +2,13 @@ package journal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/database"
 )
 
 // Erase implements [crow.Journal].
@@ -48,14 +50,33 @@ func (j *Journal) Erase(ctx context.Context, item crow.Ref) error {
 	if err != nil {
 		return err
 	}
+	if err := j.scrub(ctx, tables); err != nil {
+		return fmt.Errorf("%s is deleted, but traces of it may be left in the files: %w", name(item), err)
+	}
+	return nil
+}
+
+// scrub clears the files of what was deleted from tables. Search does so for
+// its collections, along with their indexes.
+func (j *Journal) scrub(ctx context.Context, tables []string) error {
+	searched := false
 	for _, c := range j.env.Search.Collections() {
 		if slices.Contains(tables, c.Table) {
+			searched = true
 			if err := j.env.Search.Forget(ctx, c.Table); err != nil {
-				return fmt.Errorf("%s is deleted, but traces of it may be left in the files: %w", name(item), err)
+				return err
 			}
 		}
 	}
-	return nil
+	if searched {
+		return nil
+	}
+	path, err := crow.One[string](ctx, j.env.DB, "SELECT file FROM pragma_database_list WHERE name = 'main'")
+	if err != nil {
+		return err
+	}
+	file := database.New(path, j.env.Log)
+	return errors.Join(file.Scrub(ctx), file.Close())
 }
 
 // forget deletes the versions of items, and of those that they superseded.

@@ -1,6 +1,9 @@
 package journal_test
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"testing/fstest"
@@ -110,6 +113,18 @@ func TestEraseTakesWhatWentAlong(t *testing.T) {
 	f.want("", f.Journal.Erase(t.Context(), crow.Ref{Kind: "shelf", ID: 1}))
 	f.wantRows("Herbal 2", "brass", "low NULL")
 	f.revert(crow.NotFound, crow.Ref{Kind: "book", ID: 1})
+}
+
+func TestEraseScrubsATableThatIsNotSearched(t *testing.T) {
+	f := start(t)
+	f.change("UPDATE lamps SET name = 'zqsecret'")
+	f.want("", f.Journal.Erase(t.Context(), crow.Ref{Kind: "lamp", ID: 1}))
+	for _, file := range []string{"crow.db", "crow.db-wal"} {
+		data, err := os.ReadFile(filepath.Join(f.DataDir, file))
+		if f.want("", err); bytes.Contains(data, []byte("zqsecret")) {
+			t.Errorf("%s has the text", file)
+		}
+	}
 }
 
 func TestARowReturnsAfterAllThatItRefersTo(t *testing.T) {
