@@ -17,6 +17,7 @@ CREATE TABLE replica_items (
     source     TEXT NOT NULL, -- a peer that is known to have this state
     row_id     INTEGER,
     project_id INTEGER, -- the row's, which it gets back if it returns
+    origin     TEXT NOT NULL, -- the key of the memory that it was stored in place of, or ''
     UNIQUE (kind, key)
 ) STRICT;
 
@@ -51,8 +52,16 @@ CREATE TABLE replica_inbox (
 CREATE TABLE replica_letters (
     id    TEXT PRIMARY KEY,
     peer  TEXT NOT NULL,
-    items INTEGER NOT NULL
+    items INTEGER NOT NULL,
+    since INTEGER NOT NULL -- its peer's sent, before it was posted
 ) STRICT;
+
+-- The memories that were read since a peer was last told. A trigger fills it while sync is on.
+CREATE TABLE replica_reads (
+    peer   TEXT NOT NULL,
+    memory INTEGER NOT NULL,
+    PRIMARY KEY (peer, memory)
+) STRICT, WITHOUT ROWID;
 
 -- What another machine erased, and is still in the trash here, as the journal names it.
 CREATE TABLE replica_erasures (kind TEXT NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (kind, id)) STRICT;

@@ -35,7 +35,7 @@ func summarize(ctx context.Context, q crow.Querier) (*summary, error) {
 	return &s, err
 }
 
-// compare posts a summary to each peer whose turn it is, once it has
+// compare posts the reads and a summary to each peer whose turn it is, once it has
 // acknowledged all else. A clock that was put back delays nothing.
 func (r replica) compare(ctx context.Context) error {
 	now := r.Stamp()
@@ -46,6 +46,9 @@ func (r replica) compare(ctx context.Context) error {
 				return err
 			}
 			if err := r.compareIn(ctx, tx, peers[0], compareEvery); err != nil {
+				return err
+			}
+			if err := r.postReads(ctx, tx, peers[0]); err != nil {
 				return err
 			}
 			ours, err := summarize(ctx, tx)
@@ -85,8 +88,8 @@ func (r replica) repair(ctx context.Context, tx crow.Tx, peer string, theirs *su
 		return err
 	}
 	if _, err := tx.Exec(ctx, `
-		REPLACE INTO replica_items (kind, key, state, hash, source, row_id, project_id)
-		SELECT kind, key, state, hash, '', row_id, project_id FROM replica_items
+		REPLACE INTO replica_items (kind, key, state, hash, source, row_id, project_id, origin)
+		SELECT kind, key, state, hash, '', row_id, project_id, origin FROM replica_items
 		WHERE hash % ? IN (SELECT value FROM json_each(?)) ORDER BY seq`, buckets, crow.JSONList(differing)); err != nil || theirs.Reply {
 		return err
 	}

@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -24,6 +25,8 @@ type change struct {
 	name
 	merge.Item
 	Values map[string]crow.Record `json:"values,omitempty"`
+	// Origin is the key of the memory that this one was stored in place of, and whose project it joins.
+	Origin string `json:"origin,omitempty"`
 }
 
 // An entry is an item as this machine has it, within one transaction.
@@ -41,6 +44,7 @@ type stored struct {
 	State   string  `json:"state"`
 	Row     crow.ID `json:"row_id"`
 	Project crow.ID `json:"project_id"`
+	Origin  string  `json:"origin"`
 	Touched bool    `json:"touched"`
 	Erased  bool    `json:"erased"`
 }
@@ -52,7 +56,7 @@ func load(ctx context.Context, env *crow.Env, q crow.Querier, n name) (e *entry,
 		return nil, err
 	}
 	if e.kept, err = crow.One[stored](ctx, q, `
-		SELECT state, row_id, project_id, erased IS NOT NULL AS touched, erased FROM (SELECT ? AS kind, ? AS key)
+		SELECT state, row_id, project_id, origin, erased IS NOT NULL AS touched, erased FROM (SELECT ? AS kind, ? AS key)
 		LEFT JOIN replica_items USING (kind, key) LEFT JOIN replica_touched USING (kind, key)`, n.Kind, n.Key); err != nil {
 		return nil, err
 	}
@@ -64,12 +68,16 @@ func load(ctx context.Context, env *crow.Env, q crow.Querier, n name) (e *entry,
 	if e.row, err = e.table.row(ctx, env, q, n.Key); err != nil {
 		return nil, err
 	}
-	e.Item = e.saved
+	e.Item, e.Origin = e.saved, e.kept.Origin
 	if e.kept.Erased && e.Shown().Sum != merge.Erased {
-		e.edit(merge.Erased)
+		e.edit(merge.Version{Sum: merge.Erased})
 	}
 	if sum := e.offer(e.table.value(e.row)); sum != e.Shown().Sum && (sum != merge.Deleted || !e.Shown().Gone()) {
-		e.edit(sum)
+		heir, err := e.trace(ctx, q)
+		if err != nil {
+			return nil, err
+		}
+		e.edit(merge.Version{Sum: sum, Heir: heir})
 	}
 	return e, e.loadRivals(ctx, q)
 }
@@ -84,14 +92,13 @@ func (e *entry) offer(value crow.Record) string {
 	return sum
 }
 
-// edit adds a version that is made here. See [merge.Item.Edit].
-func (e *entry) edit(sum string, settled ...string) {
-	stamp := e.Values[sum].Int("updated_at")
-	if stamp == 0 {
-		stamp = int64(e.env.Stamp())
-	}
-	e.Item = e.Edit(merge.Version{ID: rand.Text()[:13], Sum: sum, Stamp: stamp}, settled...)
+// edit names, stamps and adds a version that is made here. See [merge.Item.Edit].
+func (e *entry) edit(v merge.Version, settled ...string) {
+	v.ID, v.Stamp = newVersionID(), cmp.Or(e.Values[v.Sum].Int("updated_at"), int64(e.env.Stamp()))
+	e.Item = e.Edit(v, settled...)
 }
+
+func newVersionID() string { return rand.Text()[:13] }
 
 func (e *entry) loadRivals(ctx context.Context, q crow.Querier) error {
 	for _, v := range e.Rivals() {
@@ -116,7 +123,7 @@ func (e *entry) show(ctx context.Context, tx crow.Edit) (err error) {
 	shown, was := e.Shown(), e.table.value(e.row)
 	switch {
 	case shown.Gone() && was != nil && e.row.Int("protected") == 0:
-		e.kept.Row, e.kept.Project = crow.ID(e.row.Int("id")), crow.ID(e.row.Int("project_id"))
+		e.kept.Row, e.kept.Project = e.place()
 		e.row, e.kept.Touched = nil, true
 		_, err = tx.Exec(ctx, "DELETE FROM "+e.Kind+" WHERE id = ?", e.kept.Row)
 	case !shown.Gone() && (was == nil || e.table.sum(was) != shown.Sum):
@@ -142,12 +149,23 @@ func (e *entry) write(ctx context.Context, tx crow.Edit, value crow.Record) erro
 	if e.kept.Row != 0 {
 		e.row["id"] = int64(e.kept.Row)
 	}
-	if e.kept.Project != 0 {
-		e.row["project_id"] = int64(e.kept.Project)
+	project, err := e.projectOnArrival(ctx, tx)
+	if err != nil {
+		return err
+	} else if project != 0 {
+		e.row["project_id"] = int64(project)
 	}
 	id, err := e.table.portable(e.env).Insert(ctx, tx, e.row)
 	e.row["id"] = int64(id)
 	return err
+}
+
+// place returns the id and project of the row, or those that it last had.
+func (e *entry) place() (row, project crow.ID) {
+	if e.row == nil {
+		return e.kept.Row, e.kept.Project
+	}
+	return crow.ID(e.row.Int("id")), crow.ID(e.row.Int("project_id"))
 }
 
 // save stores the item. The source, if any, is a peer that has it as it is.
@@ -157,10 +175,7 @@ func (e *entry) save(ctx context.Context, tx crow.Tx, source string) error {
 			return err
 		}
 	}
-	row, project := e.kept.Row, e.kept.Project
-	if e.row != nil {
-		row, project = crow.ID(e.row.Int("id")), crow.ID(e.row.Int("project_id"))
-	}
+	row, project := e.place()
 	if len(e.Live) == 0 || e.Equal(e.saved) && row == e.kept.Row && project == e.kept.Project {
 		return nil
 	}
@@ -169,8 +184,8 @@ func (e *entry) save(ctx context.Context, tx crow.Tx, source string) error {
 		return err
 	}
 	hash := sha256.Sum256(state)
-	if _, err := tx.Exec(ctx, "REPLACE INTO replica_items (kind, key, state, hash, source, row_id, project_id) VALUES (?, ?, ?, ?, ?, ?, ?)",
-		e.Kind, e.Key, string(state), int64(binary.BigEndian.Uint64(hash[:])>>24), source, row, project); err != nil {
+	if _, err := tx.Exec(ctx, "REPLACE INTO replica_items (kind, key, state, hash, source, row_id, project_id, origin) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		e.Kind, e.Key, string(state), int64(binary.BigEndian.Uint64(hash[:])>>24), source, row, project, e.Origin); err != nil {
 		return err
 	}
 	return e.saveRivals(ctx, tx)

@@ -49,10 +49,10 @@ type letter struct {
 
 type machine struct {
 	*crowtest.Crow
-	world   *world
-	key     string
-	handler courier.Handler
-	job     crow.Job
+	world    *world
+	key      string
+	handlers map[string]courier.Handler // by kind
+	job      crow.Job
 }
 
 func newWorld(t testing.TB, size int) *world {
@@ -60,7 +60,10 @@ func newWorld(t testing.TB, size int) *world {
 	for i := range size {
 		m := &machine{world: w, key: string(rune('a' + i))}
 		m.Crow = crowtest.New(t, memory.New, func(env *crow.Env) crow.Server {
-			m.handler, m.job = replica.Handlers(env, m)[0], replica.Jobs(env, m)[0]
+			m.handlers, m.job = map[string]courier.Handler{}, replica.Jobs(env, m)[0]
+			for _, h := range replica.Handlers(env, m) {
+				m.handlers[h.Kind] = h
+			}
 			return server(env)
 		})
 		w.machines = append(w.machines, m)
@@ -136,13 +139,16 @@ func (w *world) link(i, j int) {
 }
 
 func (l letter) arrive() {
+	handler := l.to.handlers[l.Kind]
 	l.to.write(func(ctx context.Context, tx crow.Tx) error {
-		if admitted, err := l.to.handler.Admit(ctx, tx, l.Peer); err != nil || !admitted {
+		if admitted, err := handler.Admit(ctx, tx, l.Peer); err != nil || !admitted {
 			return err
 		}
-		return l.to.handler.Receive(ctx, tx, l.Letter)
+		return handler.Receive(ctx, tx, l.Letter)
 	})
-	l.to.handler.After(l.to.world.t.Context(), l.Letter)
+	if handler.After != nil {
+		handler.After(l.to.world.t.Context(), l.Letter)
+	}
 }
 
 // end takes a letter off the way, and tells its sender.
@@ -150,7 +156,7 @@ func (w *world) end(i int, state courier.State) letter {
 	l := w.letters[i]
 	w.letters = slices.Delete(w.letters, i, i+1)
 	l.from.write(func(ctx context.Context, tx crow.Tx) error {
-		return l.from.handler.Changed(ctx, tx, l.ID, courier.Status{State: state})
+		return l.from.handlers[l.Kind].Changed(ctx, tx, l.ID, courier.Status{State: state})
 	})
 	return l
 }

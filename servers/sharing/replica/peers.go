@@ -18,6 +18,9 @@ func Start(ctx context.Context, tx crow.Tx, peer string) error {
 	if added, err := tx.Exec(ctx, "INSERT OR IGNORE INTO replica_peers (peer) VALUES (?)", peer); err != nil || added == 0 {
 		return err
 	}
+	if _, err := tx.Exec(ctx, "INSERT OR IGNORE INTO replica_reads SELECT ?, id FROM memories WHERE accessed_at > updated_at", peer); err != nil {
+		return err
+	}
 	if peers, err := crow.One[int](ctx, tx, "SELECT count(*) FROM replica_peers"); err != nil || peers > 1 {
 		return err
 	}
@@ -29,6 +32,7 @@ func Stop(ctx context.Context, tx crow.Tx, peer string) error {
 	for _, statement := range []string{
 		"DELETE FROM replica_peers WHERE peer = ?",
 		"DELETE FROM replica_inbox WHERE peer = ?",
+		"DELETE FROM replica_reads WHERE peer = ?",
 		"UPDATE replica_items SET source = '' WHERE source = ?",
 	} {
 		if _, err := tx.Exec(ctx, statement, peer); err != nil {

@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -69,6 +70,10 @@ func (r replica) mergeChange(ctx context.Context, tx crow.Edit, peer string, c c
 	}
 	if e.Item = e.Join(c.Item); len(e.Live) == 0 {
 		return crow.Errorf(crow.Invalid, "it has no version")
+	}
+	e.Origin = cmp.Or(e.Origin, c.Origin)
+	if err := e.holdInProject(ctx, tx); err != nil {
+		return err
 	}
 	if err := e.show(ctx, tx); err != nil {
 		return err

@@ -81,6 +81,31 @@ func TestThroughARelayToAMachineThatWasOffline(t *testing.T) {
 	}
 }
 
+func TestAnErasureReachesTheLettersThatWait(t *testing.T) {
+	net := couriertest.New(t)
+	a, b := newRemote(net), newRemote(net)
+	a.follow(t, b)
+	b.follow(t, a)
+	b.Offline()
+	net.Relay.Set(relaytest.Rules{Drop: func(relaytest.Event) bool { return true }})
+	a.Call("store_memory", args{"content": "zqsecret"})
+	a.Call("store_memory", args{"content": "Posted with it"})
+	a.RunJobs()
+	net.Settle()
+	a.Confirm("delete_memory", args{"id": 1, "permanent": true})
+	if kept, err := crow.One[int](t.Context(), a.Env.DB, "SELECT count(*) FROM courier_contents"); err != nil || kept > 0 {
+		t.Errorf("the outbox keeps %d pieces (%v)", kept, err)
+	}
+	wantNoTrace(t, a.Env, "zqsecret")
+
+	net.Relay.Set(relaytest.Rules{})
+	b.Online()
+	a.Advance(time.Second)
+	a.RunJobs()
+	net.Settle()
+	b.Want(b.Call("list_memories", nil), "1 memor", "Posted with it")
+}
+
 // BenchmarkFirstSync times both machines and the relay, from pairing until the last memory is stored.
 func BenchmarkFirstSync(b *testing.B) {
 	for _, count := range []int{1000, 10000, 100000} {

@@ -16,7 +16,11 @@ type Mail interface {
 	Cancel(ctx context.Context, tx crow.Tx, id string) error
 }
 
-const letterKind = "sync"
+// The kinds of letter.
+const (
+	letterKind = "sync"
+	readsKind  = "sync_reads"
+)
 
 // A message is the body of a letter.
 type message struct {
@@ -29,14 +33,20 @@ type replica struct {
 	mail Mail
 }
 
-// Handlers returns the handler of letters from peers. A letter is stored as it
+// Handlers returns the handlers of letters from peers. One of changes is stored as it
 // arrives, and merged afterwards, since the journal opens its own transaction.
 func Handlers(env *crow.Env, mail Mail) []courier.Handler {
+	admit := func(ctx context.Context, q crow.Querier, peer string) (bool, error) {
+		return crow.One[bool](ctx, q, "SELECT EXISTS (SELECT 1 FROM replica_peers WHERE peer = ?)", peer)
+	}
+	changed := func(ctx context.Context, tx crow.Tx, id string, status courier.Status) (err error) {
+		if status.State == courier.Delivered || status.State == courier.Abandoned {
+			_, err = tx.Exec(ctx, "DELETE FROM replica_letters WHERE id = ?", id)
+		}
+		return err
+	}
 	return []courier.Handler{{
-		Self: courier.Machine, Kind: letterKind,
-		Admit: func(ctx context.Context, q crow.Querier, peer string) (bool, error) {
-			return crow.One[bool](ctx, q, "SELECT EXISTS (SELECT 1 FROM replica_peers WHERE peer = ?)", peer)
-		},
+		Self: courier.Machine, Kind: letterKind, Admit: admit, Changed: changed,
 		Receive: func(ctx context.Context, tx crow.Tx, l courier.Letter) error {
 			_, err := tx.Exec(ctx, "INSERT INTO replica_inbox (peer, body) VALUES (?, ifnull(?, x''))", l.Peer, l.Body)
 			return err
@@ -44,12 +54,8 @@ func Handlers(env *crow.Env, mail Mail) []courier.Handler {
 		After: func(ctx context.Context, _ courier.Letter) {
 			_ = replica{env, mail}.mergeInbox(ctx) // the job tries again, and logs a failure
 		},
-		Changed: func(ctx context.Context, tx crow.Tx, id string, status courier.Status) (err error) {
-			if status.State == courier.Delivered || status.State == courier.Abandoned {
-				_, err = tx.Exec(ctx, "DELETE FROM replica_letters WHERE id = ?", id)
-			}
-			return err
-		},
+	}, {
+		Self: courier.Machine, Kind: readsKind, Admit: admit, Changed: changed, Receive: receiveReads,
 	}}
 }
 
@@ -68,13 +74,18 @@ func (r replica) round(ctx context.Context) error {
 }
 
 func (r replica) post(ctx context.Context, tx crow.Tx, peer string, m message) error {
-	body, err := json.Marshal(m)
+	return r.postAs(ctx, tx, peer, letterKind, m, len(m.Changes))
+}
+
+// postAs posts a letter with that many changes. Call it before they count as sent.
+func (r replica) postAs(ctx context.Context, tx crow.Tx, peer, kind string, content any, changes int) error {
+	body, err := json.Marshal(content)
 	if err != nil {
 		return err
 	}
-	id, err := r.mail.Post(ctx, tx, courier.Letter{Self: courier.Machine, Peer: peer, Kind: letterKind, Body: body, Wrapped: true})
+	id, err := r.mail.Post(ctx, tx, courier.Letter{Self: courier.Machine, Peer: peer, Kind: kind, Body: body, Wrapped: true})
 	if err == nil {
-		_, err = tx.Exec(ctx, "INSERT INTO replica_letters VALUES (?, ?, ?)", id, peer, len(m.Changes))
+		_, err = tx.Exec(ctx, "INSERT INTO replica_letters SELECT ?, peer, ?, sent FROM replica_peers WHERE peer = ?", id, changes, peer)
 	}
 	return err
 }

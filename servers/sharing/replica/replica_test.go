@@ -118,11 +118,16 @@ func TestErasureReachesEveryMachine(t *testing.T) {
 	w.wantEqual()
 	for _, m := range w.machines {
 		m.WantNo(m.Call("history", args{"trash": true}), "zqsecret")
-		for _, file := range []string{"crow.db", "crow.db-wal"} {
-			data, err := os.ReadFile(filepath.Join(m.Env.DataDir, file))
-			if check(t, err); bytes.Contains(data, []byte("zqsecret")) {
-				t.Errorf("machine %s has the text in %s", m.key, file)
-			}
+		wantNoTrace(t, m.Env, "zqsecret")
+	}
+}
+
+func wantNoTrace(t *testing.T, env *crow.Env, text string) {
+	t.Helper()
+	for _, file := range []string{"crow.db", "crow.db-wal"} {
+		data, err := os.ReadFile(filepath.Join(env.DataDir, file))
+		if check(t, err); bytes.Contains(data, []byte(text)) {
+			t.Errorf("%s has the text", file)
 		}
 	}
 }
@@ -213,7 +218,7 @@ func TestOnlyChangesCostAnything(t *testing.T) {
 func TestABadItemHoldsUpNothingElse(t *testing.T) {
 	w, a, b := pair(t)
 	for _, body := range []string{"", "[]", `{"changes":[{"kind":"tokens"},{"kind":"memories"},{"kind":"memories","live":[{"sum":"x"}]}]}`} {
-		letter{courier.Letter{Peer: a.key, Body: []byte(body)}, a, b}.arrive()
+		letter{courier.Letter{Peer: a.key, Kind: "sync", Body: []byte(body)}, a, b}.arrive()
 	}
 	a.store("Too important")
 	a.store("Fine")
@@ -244,4 +249,34 @@ func TestMachinesTidyTheSameDuplicateAway(t *testing.T) {
 	}
 	w.wantEqual()
 	a.Want(a.Call("list_memories", nil), "1 memor")
+}
+
+func TestADreamSparesWhatAnotherMachineReads(t *testing.T) {
+	w := newWorld(t, 3)
+	w.link(0, 1)
+	w.link(1, 2)
+	a, c := w.machines[0], w.machines[2]
+	a.Call("store_memory", args{"content": "The gate code is 4411.", "importance": 2})
+	a.Call("store_memory", args{"content": "Parking was full.", "importance": 2})
+	w.sync()
+	w.later(40 * 24 * time.Hour)
+	c.Want(c.Call("search_memories", args{"query": "gate code"}), "4411")
+	c.Settle()
+	w.later(time.Hour)
+	w.later(time.Hour)
+	a.Call("dream", args{"dry_run": false})
+	w.wantEqual()
+	c.Want(c.Call("list_memories", nil), "1 memor", "4411")
+}
+
+func TestABackupFromBeforeSyncIsKeptInStep(t *testing.T) {
+	w := newWorld(t, 2)
+	a, b := w.machines[0], w.machines[1]
+	a.store("From the backup")
+	a.exec("INSERT INTO replica_peers (peer) VALUES (?)", b.key) // as a restore does
+	w.link(0, 1)
+	w.sync()
+	a.store("After the restore")
+	w.sync()
+	b.Want(b.Call("list_memories", nil), "From the backup", "After the restore")
 }

@@ -1,11 +1,13 @@
 package replica
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"strings"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/sharing/replica/merge"
 )
 
 // A Choice is how the owner resolves a [Conflict].
@@ -35,7 +37,7 @@ func Resolve(ctx context.Context, env *crow.Env, id crow.ID, choice Choice) erro
 		if err != nil {
 			return err
 		}
-		e.edit(sum, c.Sum)
+		e.edit(merge.Version{Sum: sum}, c.Sum)
 		if err := e.show(ctx, tx); err != nil {
 			return err
 		}
@@ -63,8 +65,20 @@ func (e *entry) choose(ctx context.Context, tx crow.Edit, rival string, choice C
 		joined["content"] = strings.TrimSpace(kept.Text("content") + "\n\n" + other.Text("content"))
 		return e.offer(joined), nil
 	}
-	twin := maps.Clone(other)
-	twin["uuid"], twin["project_id"] = crow.NewUUID(), e.row["project_id"]
-	_, err := e.table.portable(e.env).Insert(ctx, tx, twin)
-	return shown, err
+	return shown, e.addTwin(ctx, tx, other)
+}
+
+// addTwin makes a value a memory of its own, in the same project as this one on every machine.
+func (e *entry) addTwin(ctx context.Context, tx crow.Edit, value crow.Record) error {
+	row := maps.Clone(value)
+	row["uuid"], row["project_id"] = crow.NewUUID(), e.row["project_id"]
+	if _, err := e.table.portable(e.env).Insert(ctx, tx, row); err != nil {
+		return err
+	}
+	twin, err := load(ctx, e.env, tx, name{e.Kind, e.table.keyOf(row)})
+	if err != nil {
+		return err
+	}
+	twin.Origin = cmp.Or(e.Origin, e.Key)
+	return twin.save(ctx, tx, "")
 }

@@ -82,8 +82,11 @@ func (r replica) postBatch(ctx context.Context, tx crow.Tx, peer string) error {
 			size += len(value.Text("content")) + len(value.Text("context"))
 		}
 	}
-	if _, err := tx.Exec(ctx, "UPDATE replica_peers SET sent = ? WHERE peer = ?", sent, peer); err != nil || m.Changes == nil {
-		return err
+	if m.Changes != nil {
+		if err := r.post(ctx, tx, peer, m); err != nil {
+			return err
+		}
 	}
-	return r.post(ctx, tx, peer, m)
+	_, err = tx.Exec(ctx, "UPDATE replica_peers SET sent = ? WHERE peer = ?", sent, peer)
+	return err
 }

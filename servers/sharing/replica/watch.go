@@ -10,7 +10,9 @@ import (
 
 // watchErasures returns a trigger that notes the items whose past the journal
 // drops within a change, as only an erasure does, and drops their conflicts in
-// the same transaction. It outlasts unwatch, since conflicts do. No store runs it.
+// the same transaction. So it does with the letters that wait, which may hold the
+// text: their peers are sent those items anew. It outlasts unwatch, since
+// conflicts do. No store runs it.
 func (t *table) watchErasures() string {
 	columns := crow.Map(append([]string{"project_id"}, t.fields...), func(column string) string { return of(column, "old.before ->> '@' AS @") })
 	key := fmt.Sprintf("(SELECT %s FROM (SELECT %s) WHERE %s)", of("", t.key), strings.Join(columns, ", "), of("", t.scope))
@@ -21,7 +23,11 @@ func (t *table) watchErasures() string {
 		BEGIN
 			INSERT INTO replica_touched VALUES ('%[1]s', %[3]s, true) ON CONFLICT DO UPDATE SET erased = true;
 			DELETE FROM replica_conflicts WHERE kind = '%[1]s' AND key = %[3]s;
-		END`, t.kind, t.noun, key, of("", t.key), of("", t.scope))
+			UPDATE replica_peers SET check_at = 0, sent = min(sent, (SELECT min(since) FROM replica_letters WHERE peer = replica_peers.peer))
+				WHERE peer IN (SELECT peer FROM replica_letters);
+			DELETE FROM replica_letters;
+			DELETE FROM courier_outbox WHERE kind = '%[6]s' AND due_at IS NOT NULL;
+		END`, t.kind, t.noun, key, of("", t.key), of("", t.scope), letterKind)
 }
 
 // watch has every change of a row noted in replica_touched, whichever process
@@ -30,7 +36,7 @@ func watch(ctx context.Context, tx crow.Tx) error {
 	if err := unwatch(ctx, tx); err != nil {
 		return err
 	}
-	script := []string{"INSERT OR IGNORE INTO replica_touched (kind, key) SELECT kind, key FROM replica_items"}
+	script := []string{watchReads, "INSERT OR IGNORE INTO replica_touched (kind, key) SELECT kind, key FROM replica_items"}
 	for _, t := range tables {
 		touch := func(row, from string) string {
 			return of(row, fmt.Sprintf("INSERT INTO replica_touched (kind, key) SELECT '%s', %s %s WHERE %s ON CONFLICT DO NOTHING", t.kind, t.key, from, t.scope))
@@ -56,7 +62,8 @@ func (r replica) rewatch(ctx context.Context) error {
 func unwatch(ctx context.Context, tx crow.Tx) error {
 	for _, t := range tables {
 		if _, err := tx.Exec(ctx, of("replica_"+t.kind, `
-			DROP INDEX IF EXISTS @_keys; DROP TRIGGER IF EXISTS @_insert; DROP TRIGGER IF EXISTS @_update; DROP TRIGGER IF EXISTS @_delete`)); err != nil {
+			DROP INDEX IF EXISTS @_keys; DROP TRIGGER IF EXISTS @_read;
+			DROP TRIGGER IF EXISTS @_insert; DROP TRIGGER IF EXISTS @_update; DROP TRIGGER IF EXISTS @_delete`)); err != nil {
 			return err
 		}
 	}

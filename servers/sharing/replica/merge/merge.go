@@ -28,6 +28,8 @@ type Version struct {
 	Tier int `json:"tier,omitempty"`
 	// Stamp is the editor's clock. It picks which rival is shown, never what is kept.
 	Stamp int64 `json:"stamp"`
+	// Heir names the item that a deleted one was merged into, if any.
+	Heir string `json:"heir,omitempty"`
 }
 
 // Gone reports whether the version removes the item.
