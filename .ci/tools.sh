@@ -33,6 +33,9 @@ need_mailpit() { from_conda mailpit 1.30.1; }
 
 need_qemu() { from_debian qemu-user qemu-aarch64; }
 
+# The parser that checks the unit of `crow service`.
+need_systemd() { from_debian systemd systemd-analyze; }
+
 need_chromium() { from_debian chromium chromium fonts-liberation; }
 
 need_node() {
@@ -40,8 +43,8 @@ need_node() {
 	local folder
 	folder=$cache/npm-$(digest "$clients"/package{,-lock}.json)
 	install_once "$folder" install_npm_packages "$clients"
-	rm -rf "$clients/node_modules"
-	ln -s "$folder/node_modules" "$clients/node_modules"
+	[[ -L $clients/node_modules ]] || rm -rf "$clients/node_modules"
+	ln -sfn "$folder/node_modules" "$clients/node_modules"
 	PATH=$folder/node_modules/.bin:$PATH
 }
 
@@ -115,7 +118,9 @@ from_conda() {
 
 # from_debian PACKAGE PROGRAM [PACKAGE...] installs packages system-wide, at the
 # versions that the system has, unless PROGRAM is on PATH.
-from_debian() {
+from_debian() { locked apt install_from_debian "$@"; }
+
+install_from_debian() {
 	command -v "$2" >/dev/null && return
 	local as_root=()
 	((EUID == 0)) || as_root=(sudo)
@@ -125,15 +130,24 @@ from_debian() {
 
 # install_once FOLDER COMMAND... runs COMMAND with FOLDER as its last argument,
 # unless that has succeeded before. What an interrupted run left is removed first.
-install_once() {
+install_once() { locked "${1##*/}" install_unless_done "$@"; }
+
+install_unless_done() {
 	local folder=$1
 	shift
 	[[ -e $folder/.installed ]] && return
 	echo "Installing ${folder##*/}"
-	mkdir -p "$cache"
 	rm -rf "$folder"
 	"$@" "$folder"
 	touch "$folder/.installed"
 }
+
+# locked NAME COMMAND... runs COMMAND while no other process holds the lock NAME.
+locked() (
+	mkdir -p "$cache/locks"
+	exec 9>"$cache/locks/$1"
+	flock 9
+	"${@:2}"
+)
 
 digest() { cat "$@" | sha256sum | cut -c1-12; }
