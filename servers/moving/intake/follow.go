@@ -21,7 +21,7 @@ func (s *Sink) follow(ctx context.Context, where string, was mark, a arrival) er
 			s.run.Skip(where, "it was edited in Crow too, and Crow's version was kept")
 			return nil
 		default:
-			if s.run.updated++; tx == nil {
+			if s.run.updated, s.run.example = s.run.updated+1, where; tx == nil {
 				return nil
 			}
 			for _, column := range s.Fields {
@@ -41,7 +41,7 @@ func (s *Sink) follow(ctx context.Context, where string, was mark, a arrival) er
 
 // Withdraw moves to the trash an item that its source no longer has, unless the
 // owner has edited it. It reports whether an import had brought such an item.
-func (s *Sink) Withdraw(ctx context.Context, key string) (bool, error) {
+func (s *Sink) Withdraw(ctx context.Context, where, key string) (bool, error) {
 	k := hash(s.name(key))
 	was, imported := s.marks[k]
 	if !imported || !s.live(was.item) {
@@ -50,7 +50,7 @@ func (s *Sink) Withdraw(ctx context.Context, key string) (bool, error) {
 	return true, s.change(ctx, "Removed", was.item, func(here crow.Record, tx crow.Tx) error {
 		if digest(here, s.Fields) != was.digest {
 			return nil
-		} else if s.run.updated++; tx == nil {
+		} else if s.run.updated, s.run.example = s.run.updated+1, where; tx == nil {
 			return nil
 		}
 		if _, err := tx.Exec(ctx, "DELETE FROM imported WHERE key = ?", k); err != nil {

@@ -43,7 +43,9 @@ type Run struct {
 	env     *crow.Env
 	project crow.ID
 	sinks   []*Sink
+	// updated counts the items that followed their source, and example names one.
 	updated int
+	example string
 }
 
 // Start begins an import.
@@ -74,9 +76,9 @@ func (r *Run) Finish(ctx context.Context, err error) (crow.Result, error) {
 		return crow.Result{}, err
 	}
 	if changed := crow.Count(r.updated, "item", "items"); r.updated > 0 && r.DryRun {
-		r.Notef("Would update %s that changed in the source.", changed)
+		r.Notef("Would update %s that changed in the source, such as %s.", changed, r.example)
 	} else if r.updated > 0 {
-		r.Notef("Updated %s that changed in the source. History keeps the earlier text.", changed)
+		r.Notef("Updated %s that changed in the source, such as %s. History keeps the earlier text.", changed, r.example)
 	}
 	return r.Result(), nil
 }

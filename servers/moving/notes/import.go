@@ -139,7 +139,7 @@ func (v vault) read(ctx context.Context, name string, file io.Reader, modified t
 		}
 	}
 	for part, more := len(records), true; more && err == nil; part++ { // of when it was longer
-		more, err = sink.Withdraw(ctx, key(part))
+		more, err = sink.Withdraw(ctx, name, key(part))
 	}
 	return err
 }
