@@ -23,6 +23,25 @@ type Portable struct {
 	// Arrive, if set, checks a record from elsewhere as a tool would check its
 	// input, and fills in the columns that it lacks. Its error is [Invalid].
 	Arrive func(r Record) error
+
+	// The rest is for an export and its import. Leave and Relink are also given
+	// the rows in the [Journal], which have no generated columns.
+
+	// Leave, if set, takes out of a record what only this machine may know.
+	Leave func(r Record)
+	// Relink, if set, follows the references that Links cannot name, such as
+	// ids within a text. The record's own id and its Links have been changed.
+	Relink func(r Record, to Moves)
+	// Fit, if set, makes a new record fit among the rows that are here, as by
+	// giving it a free name. It runs in the transaction that inserts the record.
+	Fit func(ctx context.Context, tx Tx, r Record) error
+	// Address optionally names a unique column by which texts refer to a row.
+	// An archive is refused if another row here has one of its addresses.
+	Address string
+	// Folders are the folders whose files go along with the table.
+	Folders []Folder
+	// Content, if set, has the bytes that each row stands for go along.
+	Content *Content
 }
 
 // Read calls each for the rows that pass the filter.
@@ -76,16 +95,22 @@ func (p Portable) Update(ctx context.Context, tx Tx, id ID, r Record) error {
 	return p.refusal(err)
 }
 
-// arrive returns the columns of a checked and completed copy of r, as SQL, and their values.
-func (p Portable) arrive(r Record) (columns []string, values []any, err error) {
+// Complete returns a checked and completed copy of a record from elsewhere.
+func (p Portable) Complete(r Record) (Record, error) {
 	r = maps.Clone(r)
 	for _, column := range p.Omit {
 		delete(r, column)
 	}
-	if p.Arrive != nil {
-		if err := p.Arrive(r); err != nil {
-			return nil, nil, err
-		}
+	if p.Arrive == nil {
+		return r, nil
+	}
+	return r, p.Arrive(r)
+}
+
+// arrive returns the columns of a completed copy of r, as SQL, and their values.
+func (p Portable) arrive(r Record) (columns []string, values []any, err error) {
+	if r, err = p.Complete(r); err != nil {
+		return nil, nil, err
 	}
 	columns = slices.Sorted(maps.Keys(r))
 	for i, column := range columns {

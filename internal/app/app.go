@@ -152,6 +152,7 @@ func (a *App) open(ctx context.Context, precaution func(context.Context) error) 
 
 func (a *App) schemas() []database.Schema {
 	schemas := []database.Schema{
+		{Owner: "crow.archive", Files: archive.Files},
 		{Owner: "crow.auth", Files: auth.Files},
 		{Owner: "crow.catalog", Files: catalog.Files},
 		{Owner: "crow.journal", Files: journal.Files},

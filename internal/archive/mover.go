@@ -4,12 +4,16 @@
 package archive
 
 import (
-	"context"
-	"io"
+	"embed"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/catalog"
 )
+
+// Files holds the migrations.
+//
+//go:embed migrations
+var Files embed.FS
 
 // A Mover is the [crow.Mover] of one Crow.
 type Mover struct {
@@ -33,7 +37,3 @@ func (m *Mover) Portable(table string) (crow.Portable, bool) {
 	return crow.Portable{}, false
 }
 
-// Export implements [crow.Mover].
-func (m *Mover) Export(context.Context, io.Writer) (crow.Result, error) {
-	return crow.Result{}, crow.Errorf(crow.Unavailable, "this build cannot export")
-}

@@ -22,7 +22,7 @@ const headSize = 8192
 
 // Import implements [crow.Mover]. It also takes a File that has no Path.
 func (m *Mover) Import(ctx context.Context, req crow.ImportRequest) (crow.Result, error) {
-	importers, err := chosen(m.Catalog.Importers(), req.As)
+	importers, err := chosen(append([]crow.Importer{m.importer()}, m.Catalog.Importers()...), req.As)
 	if err != nil {
 		return crow.Result{}, err
 	}
@@ -147,7 +147,7 @@ func openZip(file io.ReaderAt, size int64) (fs.FS, error) {
 			return nil, crow.Errorf(crow.Invalid, "the zip archive has a path outside its folder, %.100q", f.Name)
 		}
 		if f.UncompressedSize64 > room {
-			return nil, crow.Errorf(crow.Invalid, "the zip archive unpacks to over %d times its size", maxRatio)
+			return nil, crow.Errorf(crow.Invalid, "the zip archive unpacks to over %d times its size; if you trust it, unpack it and import the folder", maxRatio)
 		}
 		room -= f.UncompressedSize64
 	}

@@ -44,7 +44,7 @@ func New(env *crow.Env) crow.Server {
 		Panels:   []crow.Panel{s.panel()},
 		Jobs:     []crow.Job{songbook.Job(env)},
 		Undoable: slices.Concat(posts.Undoable(), songbook.Undoable()),
-		Portable: []crow.Portable{posts.Portable(env)},
+		Portable: append([]crow.Portable{posts.Portable(env), posts.PortableSettings(env)}, songbook.Portables(env)...),
 		Collections: []crow.Collection{{
 			Table: posts.Table, Kind: posts.Kind, Text: []string{"title", "song_words", "content"}, Labels: []string{"excerpt", "tags"},
 			Time: "created_at", Visible: visible, Show: s.show,

@@ -26,7 +26,7 @@ type receipt struct {
 }
 
 func (s server) folder() folder {
-	return folder(filepath.Join(s.DataDir, "consulting", "prospectuses"))
+	return folder(filepath.Join(s.DataDir, prospectusFolder))
 }
 
 func (s server) writeProspectus(ctx context.Context, in prospectusInput) (crow.Result, error) {

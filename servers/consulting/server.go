@@ -33,6 +33,7 @@ func New(env *crow.Env) crow.Server {
 			Time:   "created_at",
 			Show:   s.show,
 		}},
+		Portable: []crow.Portable{portable(env)},
 		Undoable: []crow.Undoable{{Table: prospectsTable, Kind: prospectKind, Text: "name", Stamp: "updated_at"}},
 	}
 }

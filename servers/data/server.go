@@ -34,12 +34,13 @@ type server struct {
 func New(env *crow.Env) crow.Server {
 	s := server{env, projects.DatabasesOf(env), blog.DraftsOf(env), storage.FilesOf(env)}
 	return crow.Server{
-		Name:    "data",
-		Aliases: []string{"data-dashboard"},
-		Summary: "SQL databases, saved queries, charts and case studies.",
-		Files:   files,
-		Tools:   crow.InProjects(s.tools()...),
-		Panels:  []crow.Panel{s.panel()},
+		Name:     "data",
+		Aliases:  []string{"data-dashboard"},
+		Summary:  "SQL databases, saved queries, charts and case studies.",
+		Files:    files,
+		Tools:    crow.InProjects(s.tools()...),
+		Panels:   []crow.Panel{s.panel()},
+		Portable: portables(env),
 		Undoable: []crow.Undoable{
 			{Table: savedTable, Kind: savedKind, Text: "name", Project: "project_id", Allow: s.databases.AllowPast},
 			{Table: studyTable, Kind: studyKind, Text: "title", Project: "project_id", Allow: s.databases.AllowPast},

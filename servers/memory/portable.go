@@ -2,9 +2,9 @@ package memory
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/internal/arrival"
 )
 
 // Portables returns all of memory's tables that travel, each after those that it links to.
@@ -14,7 +14,7 @@ func Portables(env *crow.Env) []crow.Portable {
 		Memories(env),
 		Sections(env),
 		{Table: "schedules", Omit: []string{"next_run"}, Arrive: s.scheduleArrives},
-		{Table: "notifications", Links: map[string]string{"schedule_id": "schedules"}, Arrive: s.notificationArrives},
+		{Table: "notifications", Links: map[string]string{"schedule_id": "schedules"}, Arrive: s.notificationArrives, Relink: relinkNotification},
 		{Table: "notification_settings", Key: []string{"id"}, Arrive: settingsArrive},
 	}
 }
@@ -41,17 +41,15 @@ func Sections(env *crow.Env) crow.Portable {
 const projectsTable = "projects"
 
 func (s server) memoryArrives(r crow.Record) error {
-	r.Default(crow.Record{
-		"category": defaultCategory, "importance": int64(defaultImportance), "access_count": int64(0), "created_at": int64(s.Stamp()),
-	})
-	r.Default(crow.Record{"updated_at": r["created_at"], "accessed_at": r["created_at"]})
+	r.Default(crow.Record{"category": defaultCategory, "access_count": int64(0)})
 	if err := cmp.Or(
-		named(r),
+		arrival.Stamp(r, "created_at", s.Stamp()),
 		r.Within(map[string]int{"content": 50000, "context": 50000, "category": 500, "source": 500, "instance_id": 100, "tags": maxJoinedTags}),
-		required(r, "content", "category"), between(r, "importance", 1, 10),
+		arrival.Required(r, "content", "category"), arrival.Between(r, "importance", 1, 10, defaultImportance),
 	); err != nil {
 		return err
 	}
+	r.Default(crow.Record{"accessed_at": r["created_at"]})
 	tags := crow.JoinTags(r.Text("tags"))
 	r["tags"], r["tag_keys"], r["digest"] = string(tags), tagKeys(tags), digest(r.Text("content"))
 	emptyToNull(r, "tags", "context", "source", "instance_id")
@@ -62,10 +60,10 @@ func (s server) memoryArrives(r crow.Record) error {
 const maxJoinedTags = 50000
 
 func (s server) sectionArrives(r crow.Record) error {
-	r.Default(crow.Record{"device_id": "", "section_title": r["section_key"], "sort_order": int64(100), "enabled": int64(1)})
+	r.Default(crow.Record{"device_id": "", "section_title": r["section_key"]})
 	if err := cmp.Or(
-		named(r), r.Within(map[string]int{"section_key": 500, "device_id": 200, "section_title": 500, "content": 50000}),
-		required(r, "section_key", "section_title"), between(r, "sort_order", -999, 999999), between(r, "enabled", 0, 1),
+		arrival.Named(r), r.Within(map[string]int{"section_key": 500, "device_id": 200, "section_title": 500, "content": 50000}),
+		arrival.Required(r, "section_key", "section_title"), arrival.Between(r, "sort_order", -999, 999999, 100), arrival.Between(r, "enabled", 0, 1, 1),
 	); err != nil {
 		return err
 	}
@@ -79,31 +77,7 @@ func (s server) sectionArrives(r crow.Record) error {
 		return nil
 	}
 	r.Default(crow.Record{"updated_at": int64(s.Stamp())}) // without one, it would pass for Crow's own text
-	return required(r, "content")
-}
-
-// named gives a record a uuid if it has none, and checks the one that it has.
-func named(r crow.Record) error {
-	if r["uuid"] == nil {
-		r["uuid"] = crow.NewUUID()
-	}
-	return cmp.Or(crow.Record{"uuid": r["uuid"]}.Within(map[string]int{"uuid": 100}), required(r, "uuid"))
-}
-
-func required(r crow.Record, columns ...string) error {
-	for _, column := range columns {
-		if strings.TrimSpace(r.Text(column)) == "" {
-			return crow.Errorf(crow.Invalid, "%s is missing or blank", column)
-		}
-	}
-	return nil
-}
-
-func between(r crow.Record, column string, least, most int64) error {
-	if n, whole := r[column].(int64); !whole || n < least || n > most {
-		return crow.Errorf(crow.Invalid, "%s must be a whole number from %d to %d", column, least, most)
-	}
-	return nil
+	return arrival.Required(r, "content")
 }
 
 func emptyToNull(r crow.Record, columns ...string) {

@@ -13,23 +13,29 @@ import (
 // maxText is the most characters that a tool takes in a long text.
 const maxText = 50_000
 
+// contactsTable is the sharing server's.
+const contactsTable = "contacts"
+
 // Portables returns the tables that travel, each after those that it links to.
 // A contact_id or granted_by of 0 is the owner of this Crow, and links to nothing.
 // A project is open only to its members, so it must arrive with them.
 func Portables(env *crow.Env) []crow.Portable {
 	s := server{Env: env}
-	const contactsTable = "contacts"
 	return []crow.Portable{
-		{Table: projectsTable, Arrive: s.projectArrives},
+		{Table: projectsTable, Arrive: s.projectArrives, Relink: relinkProject, Folders: []crow.Folder{{Path: "projects", Place: movedPath}}},
 		{
-			Table: "project_members", Omit: []string{"allowed"}, Arrive: s.memberArrives,
+			Table: "project_members", Omit: []string{"allowed"}, Arrive: s.memberArrives, Relink: relinkMentions("overrides"),
 			Links: map[string]string{"project_id": projectsTable, "contact_id": contactsTable, "granted_by": contactsTable},
 		},
 		{
 			Table: "project_audit_log", Key: []string{"project_id", "created_at", "contact_id", "caller", "action", "target", "detail"},
 			Links: map[string]string{"project_id": projectsTable, "contact_id": contactsTable}, Arrive: s.auditArrives,
+			Relink: relinkMentions("target", "detail"),
 		},
-		{Table: backendsTable, Links: map[string]string{"project_id": projectsTable}, Arrive: s.backendArrives},
+		{
+			Table: backendsTable, Links: map[string]string{"project_id": projectsTable}, Arrive: s.backendArrives,
+			Leave: s.backendLeaves, Relink: s.relinkBackend, Folders: []crow.Folder{{Path: "datasets"}},
+		},
 		s.portableSources(),
 		s.portableNotes(),
 	}
@@ -54,9 +60,13 @@ func (s server) projectArrives(r crow.Record) error {
 	// A slug names a folder, so it must be safe and no other project's.
 	id := crow.ID(r.Int("id"))
 	stem, own := strings.CutSuffix(r.Text("slug"), fmt.Sprint("-", id))
+	mark := fmt.Sprintf("-u%.12s", hashOf(r.Text("uuid"))) // of one that arrived without an id
+	if !own {
+		stem, own = strings.CutSuffix(r.Text("slug"), mark)
+	}
 	switch {
 	case id == 0:
-		r["slug"] = fmt.Sprintf("%s-u%.12s", cmp.Or(fileStem(r.Text("name")), projectKind), hashOf(r.Text("uuid")))
+		r["slug"] = cmp.Or(fileStem(r.Text("name")), projectKind) + mark
 	case !own || stem == "" || stem != fileStem(stem):
 		r["slug"] = slug(r.Text("name"), id)
 	}

@@ -45,6 +45,7 @@ func New(env *crow.Env) crow.Server {
 		Routes:      s.routes(),
 		Panels:      []crow.Panel{s.panel()},
 		Collections: []crow.Collection{s.collection()},
+		Portable:    s.portables(),
 		Jobs: []crow.Job{
 			{Name: "extract", Every: 3 * time.Second, Run: s.extractDue},
 			{Name: "sweep", Every: time.Minute, Run: s.sweep},

@@ -17,7 +17,24 @@ import (
 // Portable lets posts travel. A record needs only its title and content, and
 // is then a private draft. Its slug must be free: see [Store.Adopt].
 func Portable(env *crow.Env) crow.Portable {
-	return crow.Portable{Table: Table, Omit: []string{"tag_keys", "file_keys", "song_words"}, Arrive: StoreOf(env).arrives}
+	return crow.Portable{
+		Table: Table, Omit: []string{"tag_keys", "file_keys", "song_words"}, Arrive: StoreOf(env).arrives, Fit: fit,
+		Relink: func(r crow.Record, to crow.Moves) { r["content"] = arrival.MovedCitations(r.Text("content"), to) },
+	}
+}
+
+// fit numbers a slug that a post here has.
+func fit(ctx context.Context, tx crow.Tx, r crow.Record) error {
+	taken, err := crow.One[bool](ctx, tx, "SELECT EXISTS (SELECT 1 FROM blog_posts WHERE slug = ?)", r["slug"])
+	if err != nil || !taken {
+		return err
+	}
+	var slugs []string
+	if json.Unmarshal([]byte(r.Text("slugs")), &slugs) == nil { // else it is refused
+		r["slugs"] = crow.JSONList(slices.DeleteFunc(slugs, func(slug string) bool { return slug == r["slug"] }))
+	}
+	r["slug"], err = freeSlug(ctx, tx, Post{Title: r.Text("slug")})
+	return err
 }
 
 func (s Store) arrives(r crow.Record) error {

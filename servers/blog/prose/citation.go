@@ -15,6 +15,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/internal/arrival"
 	"github.com/crow-mcp/crow/servers/projects"
 )
 
@@ -63,10 +64,7 @@ type citedPart struct {
 func (*citation) Kind() ast.NodeKind              { return citationKind }
 func (c *citation) Dump(source []byte, level int) { ast.DumpHelper(c, source, level, nil, nil) }
 
-var citationPattern = sync.OnceValue(func() *regexp.Regexp {
-	const part = `@[1-9]\d{0,8}(?:,[^\[\];@\n]*)?`
-	return regexp.MustCompile(`^\[` + part + `(?:[;,] ?` + part + `)*\]`)
-})
+var citationPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^" + arrival.Citation) })
 
 type citationParser struct{}
 

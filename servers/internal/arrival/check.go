@@ -11,8 +11,16 @@ import (
 
 // Stamp gives a record the uuid and times that it lacks, and checks its uuid.
 func Stamp(r crow.Record, created string, now crow.Time) error {
-	r.Default(crow.Record{"uuid": crow.NewUUID(), created: int64(now)})
+	r.Default(crow.Record{created: int64(now)})
 	r.Default(crow.Record{"updated_at": r[created]})
+	return Named(r)
+}
+
+// Named gives a record a uuid if it has none, and checks the one that it has.
+func Named(r crow.Record) error {
+	if r["uuid"] == nil {
+		r["uuid"] = crow.NewUUID()
+	}
 	return cmp.Or(crow.Record{"uuid": r["uuid"]}.Within(map[string]int{"uuid": 100}), Required(r, "uuid"))
 }
 

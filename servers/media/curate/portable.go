@@ -16,14 +16,14 @@ import (
 // come after [library.Portable], and each after what it links to.
 func Portable(env *crow.Env) []crow.Portable {
 	return []crow.Portable{
-		{Table: "media_briefings", Arrive: briefingArrives},
+		{Table: "media_briefings", Arrive: briefingArrives, Leave: library.DropLogins, Relink: relinkBriefing},
 		{Table: "media_briefing_schedule", Key: []string{"id"}, Omit: []string{"last_run", "newest"}, Arrive: of(env).scheduleArrives},
 		{Table: "media_playlists", Arrive: nameArrives},
 		{
-			Table: "media_playlist_items", Omit: []string{"kind", "item_id"}, Arrive: entryArrives,
+			Table: "media_playlist_items", Omit: []string{"kind", "item_id"}, Arrive: entryArrives, Leave: entryLeaves,
 			Links: map[string]string{"playlist_id": "media_playlists", "article_id": library.Table, "briefing_id": "media_briefings"},
 		},
-		{Table: "media_folders", Links: map[string]string{"source_id": library.SourcesTable}, Arrive: folderArrives},
+		{Table: "media_folders", Links: map[string]string{"source_id": library.SourcesTable}, Arrive: folderArrives, Leave: folderLeaves},
 	}
 }
 
@@ -31,20 +31,41 @@ func nameArrives(r crow.Record) error {
 	return r.Within(map[string]int{"name": 500, "description": 2000})
 }
 
-// briefingArrives drops the ids of articles, which here would name others.
 func briefingArrives(r crow.Record) error {
 	var stories []Story
 	if json.Unmarshal([]byte(r.Text("stories")), &stories) != nil || slices.ContainsFunc(stories, func(s Story) bool { return len(s.Reports) == 0 }) {
 		return crow.Errorf(crow.Invalid, "stories must be a JSON list of stories, each with its reports")
 	}
+	return r.Within(map[string]int{"title": 500, "topic": 500})
+}
+
+func relinkBriefing(r crow.Record, to crow.Moves) {
+	var stories []Story
+	if json.Unmarshal([]byte(r.Text("stories")), &stories) != nil {
+		return
+	}
 	for _, s := range stories {
-		for i := range s.Reports {
-			s.Reports[i].ArticleID = 0
+		for i, report := range s.Reports {
+			s.Reports[i].ArticleID = to.ID(library.Table, report.ArticleID)
 		}
 	}
-	text, err := json.Marshal(stories)
+	text, _ := json.Marshal(stories) // it has just been decoded
 	r["stories"] = string(text)
-	return cmp.Or(err, r.Within(map[string]int{"title": 500, "topic": 500}))
+}
+
+// entryLeaves gives a row from the journal the generated column by which its item travels.
+func entryLeaves(r crow.Record) {
+	if kind := r.Text("kind"); kind != "" {
+		r[kind+"_id"] = r["item_id"]
+	}
+}
+
+// folderLeaves does the same for a folder's source.
+func folderLeaves(r crow.Record) {
+	var query Conditions
+	if json.Unmarshal([]byte(r.Text("query")), &query) == nil && query.SourceID != 0 {
+		r["source_id"] = int64(query.SourceID)
+	}
 }
 
 func (c curator) scheduleArrives(r crow.Record) error {

@@ -14,11 +14,11 @@ const SourcesTable = "media_sources"
 func Portable() []crow.Portable {
 	return []crow.Portable{
 		{
-			Table: SourcesTable, Key: []string{"first_url"}, Arrive: sourceArrives,
+			Table: SourcesTable, Key: []string{"first_url"}, Arrive: sourceArrives, Leave: DropLogins,
 			Omit: []string{"fetched_at", "due_at", "retry_at", "failures", "error", "etag", "last_modified", "digest"},
 		},
 		{
-			Table: Table, Links: map[string]string{"source_id": SourcesTable}, Arrive: articleArrives,
+			Table: Table, Links: map[string]string{"source_id": SourcesTable}, Arrive: articleArrives, Leave: DropLogins,
 			Omit: []string{"page_at", "category_key", "topic_keys", "lead"},
 		},
 		{
