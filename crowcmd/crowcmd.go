@@ -91,7 +91,8 @@ func (c *cli) rootCommand() *cobra.Command {
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print the result as JSON")
 	root.AddCommand(
 		c.serveCommand(), c.stdioCommand(), c.callCommand(), c.connectCommand(), c.mcpConfigCommand(),
-		c.tokenCommand(), c.importCommand(), c.initDBCommand(), c.reindexCommand(), c.doctorCommand(), c.contextCommand(), c.activityCommand(),
+		c.tokenCommand(), c.importCommand(), c.exportCommand(),
+		c.initDBCommand(), c.reindexCommand(), c.doctorCommand(), c.contextCommand(), c.activityCommand(),
 		c.modelCommand(), c.passwordCommand(), c.integrationCommand(), c.addonCommand(), c.storageCommand(), c.instanceCommand(),
 		c.backupCommand(), c.restoreCommand(),
 		c.serviceCommand(),
