@@ -70,7 +70,7 @@ func (c Client) put(doc *document.Document, e Entry, token string, r *Report) er
 				dropped = append(dropped, c.envKey+"."+name)
 			}
 		}
-		r.Notes = append(r.Notes, e.Name+" ran Crow for Node, whose data is left as it is; `crow import` cannot copy it yet.")
+		r.Notes = append(r.Notes, e.Name+" ran Crow for Node, whose data is left as it is. `crow import FOLDER` copies it; the folder is usually ~/.crow/data.")
 	}
 	for _, key := range dropped {
 		if err := doc.Delete(append([]string{c.root, e.Name}, strings.Split(key, ".")...)); err != nil {

@@ -63,7 +63,7 @@ func checkHeader(path string) error {
 		return fmt.Errorf("%s %w; %s", path, errNoDatabase, restoreAdvice)
 	case binary.BigEndian.Uint32(header[68:]) != applicationID:
 		return fmt.Errorf("%s belongs to Crow for Node or another program, and was left as it is. "+
-			"Set CROW_HOME to a new folder; `crow import` cannot bring its data in yet", path)
+			"If it is Crow for Node's, `crow import %[1]s` sets it aside intact and brings its data in; otherwise set CROW_HOME to a new folder", path)
 	}
 	return nil
 }

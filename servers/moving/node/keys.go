@@ -1,0 +1,107 @@
+package node
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/sharing/identity"
+)
+
+// identity gives this Crow Node's keys, unless it has keys of its own.
+func (m *move) identity(context.Context) error {
+	const kind = "identity"
+	// The copy is checked as if its folder were a Crow's.
+	trial := &crow.Env{DataDir: filepath.Dir(m.to.dir)}
+	copied, ours := filepath.Join(trial.DataDir, identity.File), filepath.Join(m.DataDir, identity.File)
+	if err := copyFile(m.from.folder, identity.File, copied); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return crow.Errorf(crow.Unavailable, "cannot copy %s: %w", identity.File, err)
+	}
+	theirs, err := identity.Existing(trial)
+	if err != nil {
+		m.skip(identity.File, "it is damaged, or locked with a passphrase")
+		return nil
+	}
+	if !m.dryRun {
+		lock := flock.New(ours + ".lock") // which a Crow holds while it makes its own
+		if err := lock.Lock(); err != nil {
+			return err
+		}
+		defer lock.Close()
+	}
+	switch own, err := identity.Existing(m.Env); {
+	case err != nil:
+		m.skip(identity.File, err.Error())
+	case own == nil:
+		m.account.Add(kind, 1)
+		if !m.dryRun {
+			return publish(copied, ours)
+		}
+	case own.CrowID == theirs.CrowID:
+		m.account.Present(kind, 1)
+	default:
+		m.skip(identity.File, fmt.Sprintf("this Crow is %s already, and your contacts know you as %s. To be that again, stop Crow, move %s away, "+
+			"and import again", own.CrowID, theirs.CrowID, ours))
+	}
+	return nil
+}
+
+// publish moves a file to its place once it is on disk.
+func publish(from, to string) error {
+	file, err := os.OpenFile(from, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	} else if err := errors.Join(file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(from, to)
+}
+
+// token has the gateway accept Node's local token, which both programs know by
+// its SHA-256. It does so once, so that one which the owner revokes stays revoked.
+func (m *move) token(ctx context.Context) error {
+	const kind = "local token"
+	values, err := m.settingsInForce(ctx)
+	if err != nil || values[tokenSetting] == "" {
+		return err
+	}
+	hash, err := hex.DecodeString(strings.TrimSpace(values[tokenSetting]))
+	if err != nil || len(hash) != sha256.Size {
+		m.skip("the "+kind, "its hash is not 64 hexadecimal digits")
+		return nil
+	}
+	mark, name := int64(binary.BigEndian.Uint64(hash)), fmt.Sprintf("Crow for Node %x", hash[:2])
+	return m.DB.Write(ctx, func(tx crow.Tx) error {
+		known, err := crow.One[bool](ctx, tx, `SELECT EXISTS (SELECT 1 FROM imported WHERE key = ?)
+			OR EXISTS (SELECT 1 FROM token_secrets WHERE hash = ?)`, mark, hash)
+		if err != nil || known {
+			m.account.Present(kind, 1)
+			return err
+		}
+		m.account.Add(kind, 1)
+		m.note(fmt.Sprintf("Clients that have the old local token keep full access. `crow token list` shows it as %q.", name))
+		if m.dryRun {
+			return nil
+		}
+		id, err := tx.Insert(ctx, "INSERT INTO tokens (name, limits, created_at) VALUES (?, '{}', ?)", name, m.Stamp())
+		if err != nil {
+			return err
+		}
+		_, err = tx.Exec(ctx, "INSERT INTO token_secrets (token_id, hash) VALUES (?, ?)", id, hash)
+		_, unmarked := tx.Exec(ctx, "INSERT INTO imported (key, item, digest) VALUES (?, ?, 0)", mark, id)
+		return cmp.Or(err, unmarked)
+	})
+}
