@@ -15,6 +15,9 @@ func ReadDate(text string) (withDayFirst, withMonthFirst string) {
 	return spelled(dayFirst), spelled(monthFirst)
 }
 
+// SerialDate spells the moment that a spreadsheet means by a count of days, as [ReadDate] would.
+func SerialDate(days float64) string { return spell(fromSerial(days, false), false) }
+
 // Headings returns the headings of a CSV or TSV file, from its first bytes.
 func Headings(head []byte) (headings []string) {
 	text, err := newDelimited(bytes.NewReader(head))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/moving/intake"
 )
 
 // A claude conversation lists its messages in order. Newer exports name each
@@ -13,15 +14,15 @@ import (
 type claude struct {
 	UUID      string          `json:"uuid"`
 	Name      string          `json:"name"`
-	CreatedAt time.Time       `json:"created_at"`
+	CreatedAt moment          `json:"created_at"`
 	Messages  []claudeMessage `json:"chat_messages"`
 }
 
 type claudeMessage struct {
-	UUID      string    `json:"uuid"`
-	Parent    string    `json:"parent_message_uuid"`
-	Sender    string    `json:"sender"`
-	CreatedAt time.Time `json:"created_at"`
+	UUID      string `json:"uuid"`
+	Parent    string `json:"parent_message_uuid"`
+	Sender    string `json:"sender"`
+	CreatedAt moment `json:"created_at"`
 	// Text repeats Content with its reasoning, and is all that older exports have.
 	Text    string `json:"text"`
 	Content []struct {
@@ -34,15 +35,24 @@ type claudeMessage struct {
 	Files       []claudeFile `json:"files"`
 }
 
+type moment crow.Time
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (m *moment) UnmarshalText(text []byte) error {
+	at, err := intake.Moment(string(text), time.UTC)
+	*m = moment(at)
+	return err
+}
+
 type claudeFile struct {
 	Name string `json:"file_name"`
 	Text string `json:"extracted_content"`
 }
 
 func (l claude) conversation() conversation {
-	c := conversation{service: "Claude", id: l.UUID, title: l.Name, created: crow.TimeOf(l.CreatedAt)}
+	c := conversation{service: "Claude", id: l.UUID, title: l.Name, created: crow.Time(l.CreatedAt)}
 	for _, m := range l.lastBranch() {
-		c.say(m.Sender != "assistant", crow.TimeOf(m.CreatedAt), m.parts())
+		c.say(m.Sender != "assistant", crow.Time(m.CreatedAt), m.parts())
 	}
 	return c
 }
@@ -54,7 +64,7 @@ func (l claude) lastBranch() []claudeMessage {
 		if m.UUID == "" || i > 0 && m.Parent == "" {
 			return l.Messages
 		}
-		if byID[m.UUID] = m; !m.CreatedAt.Before(last.CreatedAt) {
+		if byID[m.UUID] = m; m.CreatedAt >= last.CreatedAt {
 			last = m
 		}
 	}

@@ -38,9 +38,10 @@ func Importer(env *crow.Env) crow.Importer {
 	}
 }
 
-func accepts(_ string, head []byte) bool {
+func accepts(name string, head []byte) bool {
 	head = intake.Head(head)
-	return bytes.HasPrefix(head, []byte("{")) && (bytes.Contains(head, []byte(`"relationType"`)) ||
+	isJSON := bytes.HasPrefix(head, []byte("{")) || strings.HasSuffix(name, ".jsonl")
+	return isJSON && (bytes.Contains(head, []byte(`"relationType"`)) ||
 		bytes.Contains(head, []byte(`"entityType"`)) && bytes.Contains(head, []byte(`"observations"`)))
 }
 

@@ -13,7 +13,7 @@ import (
 // One transaction writes this many items, or fewer once they have this many bytes.
 const (
 	batchItems = 2000
-	batchBytes = 4 << 20
+	batchBytes = 1 << 20
 )
 
 // An Entry is one item of a source.
@@ -134,7 +134,7 @@ func (s *Sink) flush(ctx context.Context) error {
 	s.written += added
 	s.batch, s.size = nil, 0
 	if report := crow.ProgressOf(ctx); report != nil {
-		report(crow.Progress{Progress: float64(s.written), Message: fmt.Sprintf("%s: %d", s.Kind, s.written)})
+		report(crow.Progress{Progress: float64(s.written), Message: s.Kind})
 	}
 	return ctx.Err()
 }

@@ -37,11 +37,20 @@ func Head(head []byte) []byte {
 func Lines[T any](run *Run, file io.Reader, each func(where string, value T) error) error {
 	lines := bufio.NewScanner(Text(file))
 	lines.Buffer(make([]byte, 64<<10), maxLine)
+	searched := 0 // of the line so far, lest a long one be searched anew after every read
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	})
 	n, read, options := 0, 0, Lenient()
 	for lines.Scan() {
 		n++
 		var value T
-		line, where := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))), "line "+strconv.Itoa(n)
+		line, where := bytes.Trim(lines.Bytes(), " \t\r,\ufeff"), "line "+strconv.Itoa(n)
 		if len(line) == 0 {
 			continue
 		} else if !utf8.Valid(line) {
@@ -70,6 +79,8 @@ func Lines[T any](run *Run, file io.Reader, each func(where string, value T) err
 func fault(err error) string {
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONPointer != "" {
 		return string(wrong.JSONPointer[1:]) + " has the wrong type"
+	} else if ok && wrong.JSONKind == '[' {
+		return "it is a JSON list: put each object on a line of its own, as `jq -c '.[]'` does"
 	}
-	return "it is not one whole JSON object, as each line must be"
+	return "it is not one whole JSON object that a line feed ends, as each line must be"
 }

@@ -22,12 +22,14 @@ func Name(text string) string {
 	}, text)
 }
 
-// Moment reads a date, with or without a time, or a Unix time in seconds,
+// Moment reads a date, with or without a time, a spreadsheet's count of days, or a Unix time in seconds,
 // milliseconds or microseconds. One that states no offset is in zone. A date
 // that could be either of two days is [crow.Invalid].
 func Moment(text string, zone *time.Location) (crow.Time, error) {
 	text = strings.TrimSpace(text)
-	if n, err := strconv.ParseFloat(text, 64); err == nil && n >= 1e8 && n < 4e15 {
+	if n, err := strconv.ParseFloat(text, 64); err == nil && n >= 10_000 && n <= 80_000 {
+		text = tabular.SerialDate(n)
+	} else if err == nil && n >= 1e8 && n < 4e15 {
 		for n *= 1000; n >= 1e14; {
 			n /= 1000
 		}

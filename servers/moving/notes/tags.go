@@ -44,7 +44,7 @@ func (n *note) tags() crow.Tags {
 }
 
 var hashtag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|\s)#([\pL\pN\pM\p{So}_/-]+)`)
+	return regexp.MustCompile(`(?:^|[\s\pZ])#([\pL\pN\pM\p{So}_/-]+)`)
 })
 
 // hashtags returns the tags in a text, as Obsidian finds them: after a space, not in code, and not digits alone.

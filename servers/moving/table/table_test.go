@@ -23,6 +23,7 @@ func TestFilesAsPeopleWriteThem(t *testing.T) {
 		{"h.jsonl", `{"memory":"Plays oboe","metadata":{"tags":["music","wind"],"importance":0.7},"createdAt":1709285400000}` + "\n[1]\n{}", "",
 			"line 3: no column holds", "Plays oboe||general|music, wind|7|2024-03-01 09:30:00"},
 		{"i.jsonl", `{"text":"Sings","timestamp":"2024-03-01T09:30:00.5-05:00"}`, "", "memories: 1", "Sings||general||5|2024-03-01 14:30:00"},
+		{"k.csv", "content,created\nKnits,45352.5\n", "", "memories: 1", "Knits||general||5|2024-03-01 11:00:00"},
 		{"j.jsonl", "{\n\"text\": \"Hums\"\n}", "", "error: no line could be read", ""},
 	} {
 		before := c.Memories()
