@@ -36,4 +36,3 @@ func (m *Mover) Portable(table string) (crow.Portable, bool) {
 	}
 	return crow.Portable{}, false
 }
-

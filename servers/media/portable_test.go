@@ -24,6 +24,9 @@ func carry(t *testing.T, from, to *newsroom) {
 			for column, table := range p.Links {
 				r[column] = ids[table][r.Int(column)]
 			}
+			if p.Relink != nil {
+				p.Relink(r, moves{ids: ids})
+			}
 			return to.Env.DB.Write(t.Context(), func(tx crow.Tx) error {
 				if p.Table == "media_digest" {
 					return p.Update(t.Context(), tx, 1, r)
@@ -37,6 +40,16 @@ func carry(t *testing.T, from, to *newsroom) {
 			t.Fatal(p.Table, err)
 		}
 	}
+}
+
+type moves struct {
+	crow.Moves
+	ids map[string]map[int64]any
+}
+
+func (m moves) ID(table string, id crow.ID) crow.ID {
+	moved, _ := m.ids[table][int64(id)].(int64)
+	return crow.ID(moved)
 }
 
 func TestMediaTravels(t *testing.T) {
@@ -69,8 +82,8 @@ func TestMediaTravels(t *testing.T) {
 	to.Want(to.Call("media_digest_settings", nil), "disabled", "me@example.org")
 	to.Want(to.Page(mediaPage+"/briefings").Text, "Next scheduled for")
 	briefing := to.Page(mediaPage + "/briefings/2").HTML
-	to.Want(briefing, `href="https://port.example/ferry"`)
-	to.WantNo(briefing, "/articles/")
+	to.Want(briefing, "/articles/2")
+	to.WantNo(briefing, "/articles/1")
 
 	to.Want(to.Call("media_refresh", crowtest.Args{"source_id": 2}), "0 new articles")
 	from.wantAsked("/rss", 2)

@@ -21,8 +21,7 @@ type Story struct {
 	Reports []Report `json:"reports"`
 }
 
-// A Report is one source's article on a story. The article may be cleaned up
-// since, and ArticleID is zero in a briefing that another Crow made.
+// A Report is one source's article on a story. The article may be cleaned up since.
 type Report struct {
 	ArticleID   crow.ID   `json:"article_id"`
 	Source      string    `json:"source"`
