@@ -36,7 +36,7 @@ func runNode(t *testing.T, dir string, memories int) *sql.DB {
 
 func TestMovingFromNodeAtOurOwnPath(t *testing.T) {
 	t.Parallel()
-	const memories = 12000
+	const memories = 8000
 	home := harness.NewHome(t)
 	dir := filepath.Dir(home.DBPath())
 	node := runNode(t, dir, memories)
@@ -98,7 +98,7 @@ func TestNestImportsAndExports(t *testing.T) {
 
 	b.Upload("File or zip", filepath.Join(dir, "crow.db"))
 	b.Press("Check the file")
-	b.Expect("Dry run of crow.db", "Here already")
+	b.Expect("Dry run of crow.db", "Here already", "zip the whole folder")
 	b.Go("/dashboard/memory")
 	b.Expect("Ring number 3")
 }

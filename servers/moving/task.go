@@ -12,7 +12,7 @@ import (
 type task struct {
 	crow.ImportRequest
 	// Key tells it from the task that another tab has started since.
-	Key string
+	Key   string
 	stop  context.CancelFunc
 	ended chan struct{}
 

@@ -78,6 +78,10 @@ func (m *move) run(ctx context.Context, req crow.ImportRequest) (crow.Result, er
 			return crow.Result{}, err
 		}
 	}
+	if req.Folder == nil && req.Name != filepath.Base(req.Path) { // it was uploaded
+		m.note("This is the database alone. Its latest changes may be in a -wal file, and the identity, datasets and project folders lie beside it: " +
+			"zip the whole folder to bring those.")
+	}
 	m.leftBehind()
 	for _, how := range slices.Sorted(maps.Keys(m.mends)) {
 		m.note(fmt.Sprintf("In %s (%s).", how, crow.Count(m.mends[how], "row", "rows")))
