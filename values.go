@@ -2,6 +2,7 @@ package crow
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/google/uuid"
 )
@@ -20,6 +21,9 @@ func JSONList[T ~string | ~int64](list []T) string {
 	text, _ := json.Marshal(append([]T{}, list...)) // strings and numbers always encode
 	return string(text)
 }
+
+// OneLine trims text, and makes one space of each run of spaces and line breaks in it.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // Clip shortens text to at most length characters, of which the last marks the cut.
 func Clip(text string, length int) string {

@@ -69,7 +69,7 @@ func section(heading string, lines []string) string {
 
 func toolsText(d integration.Detail) string {
 	return section(counted(len(d.Callable), "tool"), crow.Map(d.Callable, func(t crow.OutsideTool) string {
-		summary := crow.Clip(strings.Join(strings.Fields(t.Description), " "), summaryLength)
+		summary := crow.Clip(crow.OneLine(t.Description), summaryLength)
 		return d.Name + "/" + t.Name + crow.FactIf(summary != "", ": "+summary)
 	}))
 }

@@ -91,7 +91,7 @@ func (s server) markdown(ctx context.Context, st study) (string, error) {
 // literal writes plain text as one line of Markdown that shows that text.
 func literal(text string) string {
 	var out strings.Builder
-	for _, r := range strings.Join(strings.Fields(text), " ") {
+	for _, r := range crow.OneLine(text) {
 		if strings.ContainsRune("\\`*_[]<>&#$~{", r) {
 			out.WriteByte('\\')
 		}

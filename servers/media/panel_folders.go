@@ -64,7 +64,7 @@ func (s server) folderView(v crow.Visit) error {
 func saveFolderView(v crow.Visit) error {
 	query := curate.Conditions{Category: v.Get("category"), SourceID: v.ID("source"), Text: v.Get("words"), Unread: v.Get("unread") != ""}
 	for topic := range strings.SplitSeq(v.Get("topics"), ",") {
-		if topic = oneLine(topic); topic != "" {
+		if topic = crow.OneLine(topic); topic != "" {
 			query.Topics = append(query.Topics, topic)
 		}
 	}

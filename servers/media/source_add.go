@@ -32,7 +32,7 @@ func (s server) addSource(ctx context.Context, in addSourceInput) (crow.Result, 
 	}
 	id, added, err := s.library.Subscribe(ctx, library.Source{
 		URL: cmp.Or(found.Response.MovedTo, found.Address), Type: string(found.Kind), SiteURL: found.SiteURL,
-		Name: cmp.Or(oneLine(in.Name), oneLine(in.Query), found.Title), Category: oneLine(in.Category), Interval: in.Interval,
+		Name: cmp.Or(crow.OneLine(in.Name), crow.OneLine(in.Query), found.Title), Category: crow.OneLine(in.Category), Interval: in.Interval,
 	}, library.Fetch{Version: versionOf(found.Response), Entries: crow.Map(found.Items, entryOf)})
 	if err != nil {
 		return crow.Result{}, err
@@ -63,7 +63,7 @@ func (s server) findFeed(ctx context.Context, in addSourceInput) (found feed.Fou
 }
 
 func (s server) addressOf(ctx context.Context, in addSourceInput) (string, error) {
-	switch url, query, channel := oneLine(in.URL), oneLine(in.Query), oneLine(in.Channel); {
+	switch url, query, channel := crow.OneLine(in.URL), crow.OneLine(in.Query), crow.OneLine(in.Channel); {
 	case url != "" && query+channel == "":
 		return feed.Address(url), nil
 	case query != "" && url+channel == "":
@@ -73,5 +73,3 @@ func (s server) addressOf(ctx context.Context, in addSourceInput) (string, error
 	}
 	return "", crow.Errorf(crow.Invalid, "give exactly one of url, query and youtube_channel")
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

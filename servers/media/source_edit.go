@@ -24,10 +24,10 @@ func (s server) editSource(ctx context.Context, in editSourceInput) (crow.Result
 	}
 	change := library.Change{Interval: in.Interval, Enabled: in.Enabled}
 	if in.Name != "" {
-		change.Name = new(oneLine(in.Name))
+		change.Name = new(crow.OneLine(in.Name))
 	}
 	if in.Category != nil {
-		change.Category = new(oneLine(*in.Category))
+		change.Category = new(crow.OneLine(*in.Category))
 	}
 	return crow.Done(in.ID, "Source #%d updated.", in.ID), s.library.Edit(ctx, in.ID, change)
 }

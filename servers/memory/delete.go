@@ -3,7 +3,6 @@ package memory
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/crow-mcp/crow"
 )
@@ -31,7 +30,7 @@ func (s server) previewDelete(ctx context.Context, in deleteInput) (string, erro
 
 // quote shows the start of a text on one line, without the escapes of %q.
 func quote(text string) string {
-	return `"` + crow.Clip(strings.Join(strings.Fields(text), " "), 100) + `"`
+	return `"` + crow.Clip(crow.OneLine(text), 100) + `"`
 }
 
 func (s server) delete(ctx context.Context, in deleteInput) (crow.Result, error) {

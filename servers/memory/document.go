@@ -46,7 +46,7 @@ func (s server) document(ctx context.Context, e edition) (string, error) {
 }
 
 func (sec section) markdown() string {
-	return "## " + strings.Join(strings.Fields(sec.Title), " ") + "\n\n" + sec.text()
+	return "## " + crow.OneLine(sec.Title) + "\n\n" + sec.text()
 }
 
 func platformHint(platform string) string {

@@ -40,7 +40,7 @@ func (s server) registerBackend(ctx context.Context, in registerInput) (crow.Res
 
 // addBackend saves a backend as one change, in a new project if it has none.
 func (s server) addBackend(ctx context.Context, b backend, need capability) (saved backend, change crow.ID, err error) {
-	b.Name = oneLine(b.Name)
+	b.Name = crow.OneLine(b.Name)
 	change, err = s.Journal.Change(ctx, "Registered a backend", func(tx crow.Edit) (err error) {
 		if b.ProjectID == 0 {
 			p, err := s.insertProject(ctx, tx, createProjectInput{Name: b.Name, Type: "data_connector", Tags: b.Tags})

@@ -71,7 +71,7 @@ func (s server) importTable(ctx context.Context, req crow.ImportRequest) (crow.R
 // newImport returns the backend for a file. A later version of a file joins the
 // earlier ones, under a numbered name.
 func newImport(req crow.ImportRequest, hash string, earlier []backend) backend {
-	stem := cmp.Or(oneLine(strings.TrimSuffix(req.Name, filepath.Ext(req.Name))), "dataset")
+	stem := cmp.Or(crow.OneLine(strings.TrimSuffix(req.Name, filepath.Ext(req.Name))), "dataset")
 	b := backend{ProjectID: req.Project, Name: stem, Type: fileBackend, ImportName: req.Name, ImportHash: hash}
 	if len(earlier) > 0 {
 		b.ProjectID = earlier[0].ProjectID

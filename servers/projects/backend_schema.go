@@ -70,5 +70,5 @@ func (s server) offerOf(ctx context.Context, b backend) (o offer, err error) {
 func describeTool(t crow.OutsideTool) string {
 	var schema bytes.Buffer
 	_ = json.Compact(&schema, t.InputSchema) // it is always JSON
-	return oneLine(t.Name+crow.FactIf(t.Description != "", ": "+t.Description)) + "\n  params: " + schema.String()
+	return crow.OneLine(t.Name+crow.FactIf(t.Description != "", ": "+t.Description)) + "\n  params: " + schema.String()
 }

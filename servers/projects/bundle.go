@@ -149,7 +149,7 @@ func (b Bundle) allNotes() []bundledNote {
 		return b.Notes
 	}
 	lines := crow.Map(b.Backends, func(backend bundledBackend) string {
-		return fmt.Sprintf("- %s (%s)", oneLine(backend.Name), backend.Type)
+		return fmt.Sprintf("- %s (%s)", crow.OneLine(backend.Name), backend.Type)
 	})
 	text := "The original project gets live data from these backends. They were not shared, and nothing is registered here.\n" + strings.Join(lines, "\n")
 	return append(b.Notes[:len(b.Notes):len(b.Notes)], bundledNote{NoteType: "note", Title: "Data backends", Content: crow.Clip(text, maxText)})

@@ -64,7 +64,7 @@ func (sh Sharing) Adopt(ctx context.Context, tx crow.Tx, kind string, b Bundle, 
 	if b.Project != nil {
 		from := fmt.Sprintf(" (from %s)", sender)
 		p, err := sh.s.insertProject(ctx, tx, createProjectInput{
-			Name:        crow.Clip(oneLine(b.Project.Name), 500-utf8.RuneCountInString(from)) + from,
+			Name:        crow.Clip(crow.OneLine(b.Project.Name), 500-utf8.RuneCountInString(from)) + from,
 			Description: b.Project.Description, Tags: arrival.Marked(sender, b.Project.Tags),
 		})
 		if err != nil {

@@ -116,7 +116,7 @@ func (s server) capture(ctx context.Context, a answer, giver string, in queryInp
 	if a.Tool != "" {
 		src.SourceType, src.RetrievalMethod = "api_data", "MCP tool "+a.Tool
 	}
-	src.Work.Title, src.Work.Publisher, src.Work.Issued = oneLine(in.SaveAs), giver, src.Work.Accessed
+	src.Work.Title, src.Work.Publisher, src.Work.Issued = crow.OneLine(in.SaveAs), giver, src.Work.Accessed
 	err := s.DB.Write(ctx, func(tx crow.Tx) (err error) {
 		if err := s.mayWrite(ctx, tx, src.ProjectID, writeSources); err != nil {
 			return err

@@ -93,7 +93,7 @@ func (s server) importFile(ctx context.Context, req crow.ImportRequest) (crow.Re
 
 func (d importData) faultList() string {
 	named := d.Faults[:min(len(d.Faults), namedFaults)]
-	lines := crow.Map(named, func(f fault) string { return fmt.Sprintf("line %d: %s", f.Line, oneLine(f.Problem)) })
+	lines := crow.Map(named, func(f fault) string { return fmt.Sprintf("line %d: %s", f.Line, crow.OneLine(f.Problem)) })
 	return crow.FactIf(len(named) > 0, fmt.Sprintf("\nSkipped %s%s:\n%s", crow.Count(len(d.Faults), "bad entry", "bad entries"),
 		crow.FactIf(len(named) < len(d.Faults), ", starting with"), marked(strings.Join(lines, "\n"))))
 }

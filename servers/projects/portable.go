@@ -107,7 +107,7 @@ func (s server) backendArrives(r crow.Record) error {
 		return err
 	}
 	kind, connection := r.Text("backend_type"), r.Text("connection")
-	r["name"], r["tags"] = oneLine(r.Text("name")), string(crow.JoinTags(r.Text("tags")))
+	r["name"], r["tags"] = crow.OneLine(r.Text("name")), string(crow.JoinTags(r.Text("tags")))
 	if kind != fileBackend || filepath.Dir(connection) != s.databasesDir(crow.ID(r.Int("project_id"))) {
 		r["writable"] = int64(0)
 	}

@@ -45,7 +45,7 @@ func (s server) sourceArrives(r crow.Record) error {
 	if err != nil {
 		return err
 	}
-	w.Title = oneLine(r.Text("title"))
+	w.Title = crow.OneLine(r.Text("title"))
 	maps.Copy(r, workColumns(w))
 	r["tags"], r["first_fingerprint"] = string(crow.JoinTags(r.Text("tags"))), cmp.Or(r.Text("first_fingerprint"), identity(w))
 	return relinkCapture(r)

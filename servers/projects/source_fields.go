@@ -57,9 +57,9 @@ func (f sourceFields) appliedTo(src source, today work.Date) (_ source, err erro
 		&w.Container: f.Container, &w.Volume: f.Volume, &w.Issue: f.Issue, &w.Pages: f.Pages, &w.Edition: f.Edition,
 		&w.Publisher: f.Publisher, &w.URL: f.URL, &w.ISBN: f.ISBN, &src.Hand: f.Hand, &src.RetrievalMethod: f.RetrievalMethod,
 	} {
-		*field = oneLine(*cmp.Or(given, field))
+		*field = crow.OneLine(*cmp.Or(given, field))
 	}
-	w.Title, w.Abstract = cmp.Or(oneLine(f.Title), w.Title), *cmp.Or(f.Abstract, &w.Abstract)
+	w.Title, w.Abstract = cmp.Or(crow.OneLine(f.Title), w.Title), *cmp.Or(f.Abstract, &w.Abstract)
 	src.Summary, src.FullText = *cmp.Or(f.Summary, &src.Summary), *cmp.Or(f.FullText, &src.FullText)
 	src.ProjectID = *cmp.Or(f.ProjectID, &src.ProjectID)
 	src.CitationFormat, src.Relevance = cmp.Or(f.CitationFormat, src.CitationFormat), cmp.Or(f.Relevance, src.Relevance)
@@ -97,8 +97,6 @@ func (f sourceFields) appliedTo(src source, today work.Date) (_ source, err erro
 	}
 	return src, nil
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // dateOf returns the day of t in the owner's time zone.
 func (s server) dateOf(t crow.Time) work.Date {

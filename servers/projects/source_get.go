@@ -69,7 +69,7 @@ func (s server) describe(d dossier) string {
 	}
 	facts = append(facts, s.captureFacts(d.source)...)
 	notes := crow.Map(d.Notes.Items, func(n note) string {
-		return fmt.Sprintf("[note #%d] %s%s: %s", n.ID, n.NoteType, crow.FactIf(n.Quote != nil, ", "+n.Quote.String()), crow.Clip(oneLine(n.Content), noteGlimpse))
+		return fmt.Sprintf("[note #%d] %s%s: %s", n.ID, n.NoteType, crow.FactIf(n.Quote != nil, ", "+n.Quote.String()), crow.Clip(crow.OneLine(n.Content), noteGlimpse))
 	})
 	if d.Notes.Total > len(notes) {
 		notes = append(notes, fmt.Sprintf("These are the newest of %d; search_notes with source_id lists all.", d.Notes.Total))
@@ -78,7 +78,7 @@ func (s server) describe(d dossier) string {
 		return crow.FactIf(text != "", name+":\n  "+strings.ReplaceAll(text, "\n", "\n  "))
 	}
 	return joinFilled("\n\n",
-		joinFilled("\n", crow.Map(facts, oneLine)...), joinFilled("\n", crow.Map(d.Citations, citation.String)...), joinFilled("\n", notes...),
+		joinFilled("\n", crow.Map(facts, crow.OneLine)...), joinFilled("\n", crow.Map(d.Citations, citation.String)...), joinFilled("\n", notes...),
 		section("verification notes", d.Verification), section("content_summary", d.Summary), section("abstract", w.Abstract),
 		section("remark", w.Note), section("full_text", d.FullText), section("fetched text", d.PageText))
 }

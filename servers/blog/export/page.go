@@ -39,8 +39,8 @@ type page struct {
 
 func (s site) post(ctx context.Context, p posts.Post, settings posts.Settings) error {
 	pg := page{stem: stem(p), shared: shared{
-		Title: oneLine(p.Title), Date: p.PublishedAt.In(s.Now().Location()).Truncate(time.Second), Slug: p.Slug,
-		Tags: crow.Map(p.Tags.List(), oneLine), Author: oneLine(cmp.Or(p.Author, settings.Author)), Description: oneLine(p.Excerpt),
+		Title: crow.OneLine(p.Title), Date: p.PublishedAt.In(s.Now().Location()).Truncate(time.Second), Slug: p.Slug,
+		Tags: crow.Map(p.Tags.List(), crow.OneLine), Author: crow.OneLine(cmp.Or(p.Author, settings.Author)), Description: crow.OneLine(p.Excerpt),
 	}}
 	var err error
 	if pg.address, err = url.PathUnescape(p.Path() + "/"); err != nil {
@@ -61,8 +61,6 @@ func (s site) post(ctx context.Context, p posts.Post, settings posts.Settings) e
 	name, front := s.page(pg)
 	return s.yaml(name, "---\n", front, "---\n\n"+body+"\n")
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // stem names a post's file. Hugo gives "index" a meaning, and Windows some other names.
 func stem(p posts.Post) string {

@@ -37,7 +37,7 @@ func (p Post) cover() string {
 // DefaultExcerpt returns the excerpt that the post has unless one is written for it.
 func (p Post) DefaultExcerpt() string {
 	if p.IsSong() {
-		return prose.Excerpt(oneLine(chordpro.Lyrics(p.Content)))
+		return prose.Excerpt(crow.OneLine(chordpro.Lyrics(p.Content)))
 	}
 	_, body := p.Headers()
 	return prose.Excerpt(body)

@@ -107,7 +107,7 @@ func (c Copy) showsFiles() bool {
 
 // record returns the private draft that a sender's copy becomes.
 func (c Copy) record(sender string) (crow.Record, error) {
-	r := crow.Record{"title": c.Title, "content": c.Content, "excerpt": c.Excerpt, "author": cmp.Or(oneLine(c.Author), sender)}
+	r := crow.Record{"title": c.Title, "content": c.Content, "excerpt": c.Excerpt, "author": cmp.Or(crow.OneLine(c.Author), sender)}
 	if err := r.Within(map[string]int{"content": 50_000}); err != nil { // before it is parsed
 		return nil, err
 	}

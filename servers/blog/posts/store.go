@@ -130,7 +130,7 @@ func (p Post) values(fileKeys []string) []any {
 
 // tidied returns the post in the form in which it is stored.
 func (p Post) tidied() Post {
-	p.Title, p.Author = oneLine(p.Title), oneLine(p.Author)
+	p.Title, p.Author = crow.OneLine(p.Title), crow.OneLine(p.Author)
 	p.Content = strings.ReplaceAll(strings.TrimPrefix(p.Content, "\ufeff"), "\r\n", "\n")
 	p.Slug, p.Tags = strings.TrimSpace(p.Slug), crow.JoinTags(p.Tags.List()...)
 	p.CoverKey = p.cover()
@@ -139,5 +139,3 @@ func (p Post) tidied() Post {
 	}
 	return p
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -139,7 +139,7 @@ func lineHTML(md string) string {
 	// Between two letters, no line starts a list or a heading.
 	const before, after = "x ", " x"
 	var out strings.Builder
-	_ = plainMarkdown().Convert([]byte(before+strings.Join(strings.Fields(md), " ")+after), &out) // a Builder never fails
+	_ = plainMarkdown().Convert([]byte(before+crow.OneLine(md)+after), &out) // a Builder never fails
 	return strings.TrimSuffix(strings.TrimPrefix(out.String(), "<p>"+before), after+"</p>\n")
 }
 

@@ -27,7 +27,7 @@ func (b book) createSetlist(ctx context.Context, in createSetlistInput) (crow.Re
 	var audience string
 	err := b.DB.Write(ctx, func(tx crow.Tx) (err error) {
 		s.ID, err = tx.Insert(ctx, `INSERT INTO blog_setlists (uuid, name, description, visibility, created_at, updated_at)
-			VALUES (?, ?, ?, ?, ?5, ?5)`, crow.NewUUID(), oneLine(in.Name), strings.TrimSpace(in.Description), s.Visibility, b.Stamp())
+			VALUES (?, ?, ?, ?, ?5, ?5)`, crow.NewUUID(), crow.OneLine(in.Name), strings.TrimSpace(in.Description), s.Visibility, b.Stamp())
 		if err != nil {
 			return err
 		}
@@ -93,7 +93,7 @@ func (b book) updateSetlist(ctx context.Context, in updateSetlistInput) (crow.Re
 	}
 	var audience string
 	change, err := b.edit(ctx, in.ID, fmt.Sprintf("Updated setlist #%d", in.ID), func(tx crow.Tx, s *Setlist) (err error) {
-		s.Name, s.Visibility = cmp.Or(oneLine(in.Name), s.Name), cmp.Or(in.Visibility, s.Visibility)
+		s.Name, s.Visibility = cmp.Or(crow.OneLine(in.Name), s.Name), cmp.Or(in.Visibility, s.Visibility)
 		if in.Description != nil {
 			s.Description = strings.TrimSpace(*in.Description)
 		}

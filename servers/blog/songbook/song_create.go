@@ -35,7 +35,7 @@ func (b book) createSong(ctx context.Context, in createSongInput) (crow.Result, 
 	}
 	var headers, remarks string
 	for _, h := range []struct{ name, given, own string }{
-		{"Key", key, own.Key}, {"Artist", oneLine(in.Artist), own.Artist}, {"Audio", audioAddress(in.AudioKey), own.Audio},
+		{"Key", key, own.Key}, {"Artist", crow.OneLine(in.Artist), own.Artist}, {"Audio", audioAddress(in.AudioKey), own.Audio},
 	} {
 		switch {
 		case h.given == "" || h.given == h.own:

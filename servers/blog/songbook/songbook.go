@@ -6,8 +6,6 @@
 package songbook
 
 import (
-	"strings"
-
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/blog/posts"
 	"github.com/crow-mcp/crow/servers/blog/songbook/chordpro"
@@ -67,7 +65,7 @@ func Undoable() []crow.Undoable {
 
 // parseKey returns the short name of the key in a parameter, or "" for none.
 func parseKey(parameter, text string) (string, error) {
-	if oneLine(text) == "" {
+	if crow.OneLine(text) == "" {
 		return "", nil
 	}
 	key, err := chordpro.ParseKey(text)
@@ -76,5 +74,3 @@ func parseKey(parameter, text string) (string, error) {
 	}
 	return key.String(), nil
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -32,7 +32,7 @@ func errBadURL(scheme string) error {
 
 // errConnecting reports a failure to connect, without the password.
 func errConnecting(err error, password string) error {
-	message := strings.Join(strings.Fields(err.Error()), " ")
+	message := crow.OneLine(err.Error())
 	if password != "" {
 		message = strings.NewReplacer(password, "***", url.QueryEscape(password), "***").Replace(message)
 	}

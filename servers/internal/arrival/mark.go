@@ -31,5 +31,5 @@ func MarkIn(tags crow.Tags) string {
 }
 
 func isMark(tag string) bool {
-	return strings.HasPrefix(strings.ToLower(strings.Join(strings.Fields(tag), " ")), markPrefix)
+	return strings.HasPrefix(strings.ToLower(crow.OneLine(tag)), markPrefix)
 }

@@ -110,7 +110,7 @@ func (s Story) item() crow.Item {
 
 // compose makes a briefing from the unread articles that pass a filter. It may have no stories.
 func (c curator) compose(ctx context.Context, in briefingInput, filter crow.Filter) (Briefing, error) {
-	b := Briefing{Topic: oneLine(in.Topic), CreatedAt: c.Stamp()}
+	b := Briefing{Topic: crow.OneLine(in.Topic), CreatedAt: c.Stamp()}
 	articles, err := c.unreadOn(ctx, b.Topic, filter.And("vote >= 0"))
 	if err != nil {
 		return b, err
@@ -120,7 +120,7 @@ func (c curator) compose(ctx context.Context, in briefingInput, filter crow.Filt
 	b.Title = "Briefing" + crow.FactIf(b.Topic != "", " on "+crow.Clip(b.Topic, 100)) + " for " + c.Now().Format("Monday 2 January 2006")
 	paragraphs := []string{b.Title + "."}
 	for _, s := range b.Stories {
-		paragraphs = append(paragraphs, oneLine(fmt.Sprint(sentence(s.Title), " ", sentence(s.Summary), " From ", sentence(strings.Join(s.Sources(), ", ")))))
+		paragraphs = append(paragraphs, crow.OneLine(fmt.Sprint(sentence(s.Title), " ", sentence(s.Summary), " From ", sentence(strings.Join(s.Sources(), ", ")))))
 	}
 	b.Script = strings.Join(paragraphs, "\n\n")
 	return b, nil

@@ -6,7 +6,6 @@ package curate
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/crow-mcp/crow"
@@ -76,5 +75,3 @@ func needs(action, parameter string, given bool) error {
 	}
 	return crow.Errorf(crow.Invalid, "%s is required for %s", parameter, action)
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -90,11 +90,11 @@ func (c curator) listFolders(ctx context.Context, in foldersInput) (crow.Result,
 }
 
 func (c curator) createFolder(ctx context.Context, in foldersInput) (crow.Result, error) {
-	if err := cmp.Or(needs(in.Action, "name", oneLine(in.Name) != ""), needs(in.Action, "query", in.Query != nil), c.check(ctx, in.Query)); err != nil {
+	if err := cmp.Or(needs(in.Action, "name", crow.OneLine(in.Name) != ""), needs(in.Action, "query", in.Query != nil), c.check(ctx, in.Query)); err != nil {
 		return crow.Result{}, err
 	}
 	id, err := crow.Insert(ctx, c.DB, "INSERT INTO media_folders (uuid, name, description, query, created_at, updated_at) VALUES (?, ?, ?, ?, ?5, ?5)",
-		crow.NewUUID(), oneLine(in.Name), described(in.Description, ""), in.Query.String(), c.Stamp())
+		crow.NewUUID(), crow.OneLine(in.Name), described(in.Description, ""), in.Query.String(), c.Stamp())
 	result := crow.Done(id, "Smart folder created (id: %d).", id)
 	result.Act.Added = crow.Ref{Kind: FolderKind, ID: id}
 	return result, err
@@ -127,7 +127,7 @@ func (c curator) updateFolder(ctx context.Context, in foldersInput) (crow.Result
 			return err
 		}
 		_, err = tx.Exec(ctx, "UPDATE media_folders SET name = ?, description = ?, query = ?, updated_at = max(?, updated_at + 1) WHERE id = ?",
-			cmp.Or(oneLine(in.Name), f.Name), described(in.Description, f.Description), cmp.Or(in.Query, &f.Query).String(), c.Stamp(), f.ID)
+			cmp.Or(crow.OneLine(in.Name), f.Name), described(in.Description, f.Description), cmp.Or(in.Query, &f.Query).String(), c.Stamp(), f.ID)
 		return err
 	})
 	return crow.Done(in.ID, "Smart folder #%d updated.", in.ID).WithChange(change), err

@@ -45,7 +45,7 @@ func (c curator) previewPlaylist(ctx context.Context, in playlistInput) (string,
 }
 
 func (c curator) playlist(ctx context.Context, in playlistInput) (crow.Result, error) {
-	name := oneLine(in.Name)
+	name := crow.OneLine(in.Name)
 	switch in.Action {
 	case "create":
 		if err := needs(in.Action, "name", name != ""); err != nil {

@@ -58,7 +58,7 @@ func (c curator) schedule(ctx context.Context, in scheduleInput) (crow.Result, e
 	if _, err := crow.Exec(ctx, c.DB, `
 		INSERT INTO media_briefing_schedule (id, cron, topic, max_articles, voice, next_run, updated_at) VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6)
 		ON CONFLICT DO UPDATE SET cron = ?1, topic = ?2, max_articles = ?3, voice = ?4, next_run = ?5, updated_at = ?6, newest = iif(topic = ?2, newest, 0)`,
-		strings.TrimSpace(in.Cron), oneLine(in.Topic), in.MaxArticles, in.Voice, next, c.Stamp()); err != nil {
+		strings.TrimSpace(in.Cron), crow.OneLine(in.Topic), in.MaxArticles, in.Voice, next, c.Stamp()); err != nil {
 		return crow.Result{}, err
 	}
 	s, err := CurrentSchedule(ctx, c.Env)

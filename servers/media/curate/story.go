@@ -52,7 +52,7 @@ type account struct {
 }
 
 func accountOf(a library.Article) account {
-	acc := account{Report: Report{a.ID, a.SourceName, a.Title, a.URL, a.PublishedAt}, at: a.Time(), summary: crow.Clip(oneLine(a.Summary), 300)}
+	acc := account{Report: Report{a.ID, a.SourceName, a.Title, a.URL, a.PublishedAt}, at: a.Time(), summary: crow.Clip(crow.OneLine(a.Summary), 300)}
 	acc.outlet = [2]any{a.SourceID, a.SourceName}
 	if i := strings.LastIndex(a.Title, " - "); i > 0 && strings.HasPrefix(a.URL, "https://news.google.com/") {
 		acc.Title, acc.Source, acc.summary = a.Title[:i], a.Title[i+len(" - "):], "" // its summary only repeats headlines

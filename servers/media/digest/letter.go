@@ -34,7 +34,7 @@ func compose(page crow.Page[library.Article], now time.Time) (letter, error) {
 		view.Articles = append(view.Articles, a)
 		for _, line := range []string{a.Title, a.SourceName, a.Summary, a.URL} {
 			if line != "" {
-				text.WriteString(strings.Join(strings.Fields(line), " ") + "\n")
+				text.WriteString(crow.OneLine(line) + "\n")
 			}
 		}
 		text.WriteString("\n")

@@ -2,7 +2,6 @@ package lookup
 
 import (
 	"slices"
-	"strings"
 	"unicode"
 
 	"github.com/crow-mcp/crow"
@@ -94,5 +93,5 @@ func nearest(text string, have, want []token) string {
 	}
 	const margin = 3 // words, for a change at either end
 	from, to := have[max(bestEnd+1-len(want)-margin, 0)], have[min(bestEnd+margin, len(have)-1)]
-	return crow.Clip(strings.Join(strings.Fields(text[from.start:to.end]), " "), maxNearest)
+	return crow.Clip(crow.OneLine(text[from.start:to.end]), maxNearest)
 }

@@ -34,7 +34,7 @@ func tagsOf(doc *html.Node) tags {
 }
 
 func (t tags) add(name, value string) {
-	if value = strings.Join(strings.Fields(value), " "); value != "" {
+	if value = crow.OneLine(value); value != "" {
 		t[name] = append(t[name], value)
 	}
 }

@@ -22,7 +22,7 @@ func NameKey(name string) string {
 		}
 		return r
 	}, name)
-	return strings.Join(strings.Fields(norm.NFKC.String(cases.Fold().String(norm.NFKC.String(visible)))), " ")
+	return crow.OneLine(norm.NFKC.String(cases.Fold().String(norm.NFKC.String(visible))))
 }
 
 // usable reports whether [Find] could take a name for nothing but a name.
