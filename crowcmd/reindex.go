@@ -19,7 +19,7 @@ func (c *cli) reindexCommand() *cobra.Command {
 		Example: "  crow reindex\n  crow reindex --rebuild",
 		Args:    cobra.NoArgs,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, _ []string) error {
-			if err := a.Finder.SyncOutside(ctx); err != nil {
+			if err := a.Finder.Sync(ctx); err != nil {
 				return err
 			}
 			if rebuild {

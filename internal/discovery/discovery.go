@@ -39,7 +39,7 @@ func New(db crow.DB, engine *search.Engine, cat *catalog.Catalog) (*Finder, erro
 // that the request names is the best.
 func (f *Finder) Find(ctx context.Context, request string, servers []*catalog.Server, limit int) ([]*catalog.Action, error) {
 	// If they cannot be written, as on a full disk, those that were are still found.
-	unsynced := f.SyncOutside(ctx)
+	unsynced := f.Sync(ctx)
 	actions := map[string]*catalog.Action{}
 	var ranked []*catalog.Action
 	for _, s := range servers {

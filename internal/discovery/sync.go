@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,18 +14,24 @@ import (
 	"github.com/crow-mcp/crow/internal/catalog"
 )
 
-// Sync copies the tools of each declared server whose tools have changed. If
-// none has, it only reads.
-func (f *Finder) Sync(ctx context.Context) error { return f.sync(ctx, f.cat.Servers(), false) }
+// Seed copies the declared tools into a database that has none, so that their
+// vectors can be made before the first search.
+func (f *Finder) Seed(ctx context.Context) error {
+	if some, err := crow.One[bool](ctx, f.db, "SELECT EXISTS (SELECT 1 FROM crow_tools)"); err != nil || some {
+		return err
+	}
+	return f.sync(ctx, f.cat.Servers(), false)
+}
 
-// SyncOutside is [Finder.Sync] for the outside servers, and forgets those that
-// are gone. [Finder.Find] calls it, so that starting Crow need not.
-func (f *Finder) SyncOutside(ctx context.Context) error {
+// Sync copies the tools of each server whose tools have changed, and forgets the
+// outside servers that are gone. If nothing has changed, it only reads.
+// [Finder.Find] calls it, so that starting Crow need not.
+func (f *Finder) Sync(ctx context.Context) error {
 	roster, err := f.cat.Roster(ctx)
 	if err != nil || roster == f.synced.Load() {
 		return err
 	}
-	if err = f.sync(ctx, roster.Servers, true); err == nil {
+	if err = errors.Join(f.sync(ctx, f.cat.Servers(), false), f.sync(ctx, roster.Servers, true)); err == nil {
 		f.synced.Store(roster)
 	}
 	return err
