@@ -30,6 +30,8 @@ type Tool struct {
 	Summary string
 	Effect  Effect
 	// Help is longer guidance. It costs no context until crow_discover shows it.
+	// Its first line says what the tool is for, in the words that people use,
+	// and is searched by meaning. Any further lines say how to call it.
 	Help string
 	// Common puts the tool's signature, not just its name, in the router's
 	// description.

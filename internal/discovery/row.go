@@ -9,8 +9,8 @@ import (
 	"github.com/crow-mcp/crow/internal/catalog"
 )
 
-// An outside tool is embedded by the start of its description, which says what
-// it is for. What follows is mostly how to call it, and counts only for its words.
+// A tool is embedded by what it is for: the first line of its help, or the start of an outside
+// tool's description. What follows is mostly how to call it, and counts only for its words.
 const (
 	maxGist  = 400
 	maxWords = 2000
@@ -23,7 +23,8 @@ func rowOf(a *catalog.Action) row {
 	// The name is among the labels too, as it says the most.
 	title := spaced(a.Short)
 	if a.Foreign == nil {
-		return row{a.Short, title, a.Summary + " " + a.Help, a.Server.Name + " " + title + " " + a.Params.Signature()}
+		purpose, usage, _ := strings.Cut(a.Help, "\n")
+		return row{a.Short, title, a.Summary + " " + purpose, strings.Join([]string{a.Server.Name, title, usage, a.Params.Signature()}, " ")}
 	}
 	description := strings.Join(strings.Fields(a.Foreign.Title+" "+a.Foreign.Description), " ")
 	gist := fmt.Sprintf("%.*s", maxGist, description)

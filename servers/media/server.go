@@ -55,16 +55,20 @@ func New(env *crow.Env) crow.Server {
 func (s server) sourceTools() []crow.Tool {
 	return []crow.Tool{
 		crow.NewTool("crow_media_add_source", "Follow a feed, search or channel.", crow.Adds|crow.Reaches, s.addSource).
-			WithHelp("Subscribe to a news site, newsletter or podcast. Give one of url (an RSS, Atom or JSON feed, or a website, whose feed is found), " +
-				"query (a Google News search, to track a topic) and youtube_channel (id, @handle or URL)."),
+			WithHelp("Subscribe to a news site, magazine, blog, newsletter, podcast or YouTube channel, to keep up with it and stay up to date.\n" +
+				"Give one of url (an RSS, Atom or JSON feed, or a website, whose feed is found), query (a Google News search, to track a " +
+				"topic) and youtube_channel (id, @handle or URL)."),
 		crow.NewTool("crow_media_list_sources", "List followed feeds.", crow.Reads, s.listSources).
-			WithHelp("Which news sites, podcasts and channels am I subscribed to? Shows each subscription's unread count, last fetch, and why it is broken or failing."),
+			WithHelp("Which news sites, podcasts and channels am I subscribed to?\n" +
+				"Shows each subscription's unread count, last fetch, and why it is broken or failing."),
 		crow.NewTool("crow_media_edit_source", "Change or pause a feed.", crow.Changes, s.editSource).
 			WithHelp("Rename a subscription, move it to another category, set how often it is checked, or mute and resume it with enabled."),
 		crow.NewGatedTool("crow_media_remove_source", "Stop following a feed.", crow.Changes, s.previewRemove, s.removeSource).
-			WithHelp("Unsubscribe from a news site, podcast or channel. Its articles stay unless delete_articles; starred, saved and playlisted ones always do."),
+			WithHelp("Unsubscribe from a news site, blog, podcast or channel that I no longer want.\n" +
+				"Its articles stay unless delete_articles; starred, saved and playlisted ones always do."),
 		crow.NewTool("crow_media_refresh", "Fetch feeds now.", crow.Adds|crow.Reaches, s.refresh).
-			WithHelp("Check one subscription, or all, for new articles and episodes. This also happens by itself in the background."),
+			WithHelp("Check one subscription, or all, for new articles and episodes.\n" +
+				"This also happens by itself in the background."),
 		crow.NewTool("crow_media_opml", "Import or export subscriptions.", crow.Adds, s.opml).
 			WithHelp("Move feeds from or to another RSS reader or podcast app, such as Feedly. With text, imports that OPML file; without, returns all subscriptions as OPML."),
 	}
@@ -73,15 +77,17 @@ func (s server) sourceTools() []crow.Tool {
 func (s server) articleTools() []crow.Tool {
 	return []crow.Tool{
 		crow.NewTool("crow_media_feed", "List the news.", crow.Reads, s.feed).AsCommon().
-			WithHelp("What is new today? The latest headlines, stories, podcast episodes and videos from my subscriptions, or my unread, starred or read-later ones. " +
+			WithHelp("What is new today? The latest headlines, stories, podcast episodes and videos from the sites that I follow, or my unread, " +
+				"starred or read-later ones.\n" +
 				"sort=for_you recommends by my interests."),
 		crow.NewTool("crow_media_get_article", "Read an article.", crow.Reads, s.getArticle).
 			WithHelp("Open one news story in full, and mark it read. If the feed gave only a teaser, the text is fetched from its page."),
 		crow.NewTool("crow_media_search", "Search articles.", crow.Reads, s.search).
-			WithHelp("Find news stories and episodes about a subject in my subscriptions. With few hits, discover_sources suggests sites to follow."),
+			WithHelp("Is there any news, coverage or reporting on a subject or event? Finds stories and episodes in my subscriptions.\n" +
+				"With few hits, discover_sources suggests sites to follow."),
 		crow.NewTool("crow_media_article_action", "Star, save, mark or rate an article.", crow.Changes, s.act).
-			WithHelp("Favourite or bookmark a news story, keep it to read later, mark it read, like or dislike it. Starred and saved ones are never deleted. " +
-				"action=save with project_id also makes it a citable source of that project."),
+			WithHelp("Favourite or bookmark a news story, keep it to read later, mark it read, like or dislike it.\n" +
+				"Starred and saved ones are never deleted. action=save with project_id also makes it a citable source of that project."),
 		crow.NewTool("crow_media_stats", "Count feeds and articles.", crow.Reads, s.stats).
 			WithHelp("How many news stories are unread, starred or saved, and in which categories?"),
 	}

@@ -56,17 +56,24 @@ func New(env *crow.Env) crow.Server {
 func (s server) tools() []crow.Tool {
 	return crow.InProjects(
 		crow.NewTool("crow_upload_file", "Store a file, or get a link to upload one.", crow.Adds, s.upload).Covering(uploadRoute).
-			WithHelp("Save or attach a document, PDF, picture or recording. data_base64 takes up to 1 MB; without it you get a link to PUT a larger file to. "+
-				"reference_type is research_source, research_note, or blog_post, which shows the file on the blog with that post."),
+			WithHelp("Save, keep, attach or put in storage a document, PDF, photo, image, scan, spreadsheet, slides, video or recording.\n"+
+				"data_base64 takes up to 1 MB; without it you get a link to PUT a larger file to. reference_type is research_source, "+
+				"research_note, or blog_post, which shows the file on the blog with that post."),
 		crow.NewTool("crow_list_files", "List stored files.", crow.Reads, s.list).
-			WithHelp("Find uploads and attachments, newest first, with their keys. mime_type is a prefix such as image/, and name a part of the file's name."),
+			WithHelp("Which documents, PDFs, photos, images and other files do I have? Finds uploads and attachments, newest first, with their "+
+				"keys.\n"+
+				"mime_type is a prefix such as image/, and name a part of the file's name."),
 		crow.NewTool("crow_read_file", "Read a file's text.", crow.Reads, s.read).
-			WithHelp("What does an uploaded PDF, Markdown, HTML or text document say? Gives its contents a page at a time. deep_recall searches them all."),
+			WithHelp("What does an uploaded PDF, Markdown, HTML or text document say? Open it to summarise it, quote it or answer from it.\n"+
+				"Gives its contents a page at a time. deep_recall searches them all."),
 		crow.NewTool("crow_get_file_url", "Get a download link.", crow.Reads, s.getURL).Covering(downloadRoute).
-			WithHelp("A signed, temporary URL to open, fetch or share a stored file. expiry is in seconds. With no gateway running, it gives the local path."),
+			WithHelp("A signed, temporary URL to download, open, fetch or share a stored file, document or photo.\n"+
+				"expiry is in seconds. With no gateway running, it gives the local path."),
 		crow.NewGatedTool("crow_delete_file", "Delete a file for good.", crow.Changes, s.previewDelete, s.delete).
-			WithHelp("Remove an upload or attachment, to free space. It cannot be undone."),
+			WithHelp("Remove or get rid of an uploaded document, photo, video or attachment, to free space.\n"+
+				"It cannot be undone."),
 		crow.NewTool("crow_storage_stats", "Show space used.", crow.Reads, s.stats).
-			WithHelp("How many files there are, how full the quota is, the upload size limit, and whether files go to disk or S3."),
+			WithHelp("How much disk space or room is used and left: how many files there are, how full the quota is, the upload size limit, and "+
+				"whether files go to disk or S3."),
 	)
 }

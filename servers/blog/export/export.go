@@ -20,8 +20,9 @@ import (
 // Tool returns crow_export_blog. It does no I/O.
 func Tool(env *crow.Env) crow.Tool {
 	return crow.NewTool("crow_export_blog", "Export for Hugo or Jekyll.", crow.Adds, exporter{env}.export).
-		WithHelp("Move or migrate the blog to a static site generator or GitHub Pages. Writes the published, public posts as Markdown files, " +
-			"with their images and audio, into a new folder, and says where. Drafts and private posts are left out.")
+		WithHelp("Move or migrate the blog to a static site generator or GitHub Pages.\n" +
+			"Writes the published, public posts as Markdown files, with their images and audio, into a new folder, and says where. Drafts " +
+			"and private posts are left out.")
 }
 
 type exporter struct{ *crow.Env }

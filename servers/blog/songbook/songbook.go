@@ -27,31 +27,38 @@ func Tools(env *crow.Env) []crow.Tool {
 	b := book{env, posts.StoreOf(env)}
 	return []crow.Tool{
 		crow.NewTool("crow_create_song", "Draft a song in ChordPro.", crow.Adds, b.createSong).
-			WithHelp("Saves lyrics with chords, a lead sheet or a chord chart in the songbook. Each chord goes in brackets before its " +
-				"syllable: [G]Row the [D7]boat. Directives: {key: G}, {capo: 2}, {comment: Slowly}, {start_of_chorus}, {end_of_chorus}. " +
-				"audio_key is a stored recording. A song is a post: edit, publish and delete it with the post tools."),
+			WithHelp("Add a tune's lyrics with chords, a lead sheet or a chord chart to the songbook.\n" +
+				"Each chord goes in brackets before its syllable: [G]Row the [D7]boat. Directives: {key: G}, {capo: 2}, {comment: Slowly}, " +
+				"{start_of_chorus}, {end_of_chorus}. audio_key is a stored recording. A song is a post: edit, publish and delete it with the " +
+				"post tools."),
 		crow.NewTool("crow_transpose_song", "Show a song in another key.", crow.Reads, b.transposeSong).
-			WithHelp("Moves the chords higher or lower, to a target_key such as G, Bb or F#m. A minor song stays minor. " +
-				"Nothing is stored: to keep the result, pass it to crow_edit_post."),
+			WithHelp("Moves a tune's chords up or down by semitones, when it is too high or too low to sing or play, to a target_key such as G, Bb " +
+				"or F#m.\n" +
+				"A minor song stays minor. Nothing is stored: to keep the result, pass it to crow_edit_post."),
 		crow.NewTool("crow_list_songs", "List or search songs.", crow.Reads, b.listSongs).
 			WithHelp("Finds music in the songbook by title, artist, lyrics or key, newest first, drafts included."),
 		crow.NewTool("crow_get_chord_diagram", "Draw a chord as SVG.", crow.Reads, drawChord).
-			WithHelp("Shows how to play a chord such as Am7 or D/F#: guitar fingering or piano keys. Voicing is six frets from " +
-				"the low E with -1 for a muted string, or the piano's pitch classes with 0 for C."),
+			WithHelp("Shows how to play a chord such as Am7 or D/F#: guitar or piano fingering.\n" +
+				"Voicing is six frets from the low E with -1 for a muted string, or the piano's pitch classes with 0 for C."),
 		crow.NewTool("crow_create_setlist", "Create a setlist.", crow.Adds, b.createSetlist).
-			WithHelp("A running order of songs for a gig, concert, service or rehearsal. Private by default. " +
-				"A public one is on the site at once, with those of its songs that are published and public, and their notes."),
+			WithHelp("Plan the songs to play, and their sequence, at a gig, show, concert, service or rehearsal.\n" +
+				"Private by default. A public one is on the site at once, with those of its songs that are published and public, and their " +
+				"notes."),
 		crow.NewTool("crow_add_to_setlist", "Add a song to a setlist.", crow.Adds, b.addSong).
-			WithHelp("Appends it, or puts it at position, counted from 0, ahead of any song that is there. " +
-				"key_override is the key to play it in."),
-		crow.NewTool("crow_remove_from_setlist", "Take a song off a setlist.", crow.Changes, b.removeSong),
+			WithHelp("Put another tune in the set for a gig or show.\n" +
+				"Appends it, or puts it at position, counted from 0, ahead of any song that is there. key_override is the key to play it in."),
+		crow.NewTool("crow_remove_from_setlist", "Take a song off a setlist.", crow.Changes, b.removeSong).
+			WithHelp("Drop or cut a tune that will not be played from the set for a gig or show. It stays in the songbook."),
 		crow.NewTool("crow_update_setlist", "Edit or reorder a setlist.", crow.Changes, b.updateSetlist).
-			WithHelp("Renames it, changes who sees it, or moves songs and changes their keys. reorder is a string of JSON: " +
-				reorderExample + ". Positions count from 0, and an empty key_override clears it."),
-		crow.NewTool("crow_list_setlists", "List setlists.", crow.Reads, b.listSetlists),
-		crow.NewTool("crow_get_setlist", "Show a setlist's songs.", crow.Reads, b.getSetlist),
+			WithHelp("Rename the set for a gig or show, change who sees it, or move its songs and change their keys.\n" +
+				"reorder is a string of JSON: " + reorderExample + ". Positions count from 0, and an empty key_override clears it."),
+		crow.NewTool("crow_list_setlists", "List setlists.", crow.Reads, b.listSetlists).
+			WithHelp("Which gigs, shows, concerts and rehearsals have their songs planned?"),
+		crow.NewTool("crow_get_setlist", "Show a setlist's songs.", crow.Reads, b.getSetlist).
+			WithHelp("What are we playing at one gig, show or concert, and in which keys?"),
 		crow.NewGatedTool("crow_delete_setlist", "Delete a setlist.", crow.Changes, b.previewDelete, b.deleteSetlist).
-			WithHelp("Moves it to the trash. Its songs stay in the songbook."),
+			WithHelp("Discard the songs planned for a gig or show.\n" +
+				"Moves it to the trash. Its songs stay in the songbook."),
 	}
 }
 

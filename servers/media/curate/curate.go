@@ -31,21 +31,25 @@ func Tools(env *crow.Env) []crow.Tool {
 	c := of(env)
 	return []crow.Tool{
 		crow.NewTool("crow_media_briefing", "Brief on unread news.", crow.Adds|crow.Reaches, c.brief).
-			WithHelp("Catch up on today's headlines and top stories: a roundup in which the same story from several sources is told once. " +
+			WithHelp("What is happening in the world? Catch up on today's headlines and top stories: a summary or roundup of the news in which the " +
+				"same story from several sources is told once.\n" +
 				"topic is a category or some words, and max_articles counts stories. It is saved, and with a voice also recorded as audio."),
 		crow.NewTool("crow_media_schedule_briefing", "Schedule the briefing.", crow.Changes, c.schedule).
-			WithHelp(`Makes a recurring news briefing of what is new, with a notification. cron is in local time: "0 7 * * *" is every ` +
-				"morning at seven. There is one schedule, and each call replaces it. enabled false pauses it."),
+			WithHelp("Makes a recurring news roundup, such as one every morning, with a notification.\n" +
+				`cron is in local time: "0 7 * * *" is every morning at seven. There is one schedule, and each call replaces it. enabled ` +
+				"false pauses it."),
 		crow.NewGatedTool("crow_media_playlist", "Manage playlists.", crow.Changes, c.previewPlaylist, c.playlist).
-			WithHelp("A listening queue of podcast episodes, articles and briefings. create needs name, rename needs id and name, " +
-				"and delete needs id. Only delete asks for confirmation."),
+			WithHelp("A listening queue of podcast episodes, articles and briefings.\n" +
+				"create needs name, rename needs id and name, and delete needs id. Only delete asks for confirmation."),
 		crow.NewTool("crow_media_playlist_items", "Edit or list a playlist.", crow.Changes, c.playlistItems).
-			WithHelp("Queue an episode, article or briefing. add and remove take item_type and item_id. reorder puts item_ids first, " +
-				"in that order; where an article and a briefing share an id, give item_types too, one for each."),
+			WithHelp("Queue a podcast episode, article or briefing to hear next.\n" +
+				"add and remove take item_type and item_id. reorder puts item_ids first, in that order; where an article and a briefing share " +
+				"an id, give item_types too, one for each."),
 		crow.NewGatedTool("crow_media_smart_folders", "Manage saved filters.", crow.Changes, c.previewFolders, c.folders).
-			WithHelp("A smart folder is a saved search of the news. Every condition of its query must hold: category is exact, topics " +
-				"means any one of them, and fts_query is words that must all be found. create needs name and query; view, update and delete need id. " +
-				"A new query replaces the old one. Only delete asks for confirmation."),
+			WithHelp("A smart folder is a saved search of the news.\n" +
+				"Every condition of its query must hold: category is exact, topics means any one of them, and fts_query is words that must " +
+				"all be found. create needs name and query; view, update and delete need id. A new query replaces the old one. Only delete " +
+				"asks for confirmation."),
 	}
 }
 

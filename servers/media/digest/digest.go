@@ -22,8 +22,9 @@ func Tools(env *crow.Env) []crow.Tool {
 		crow.NewTool("crow_media_digest_preview", "Preview the digest.", crow.Reads, d.preview).
 			WithHelp("The newest unread articles for the email newsletter, or those of a smart folder. Nothing is sent or marked read."),
 		crow.NewGatedTool("crow_media_digest_settings", "Read or set digest email.", crow.Changes, d.previewSettings, d.settings).
-			WithHelp("Mail me my unread news: a newsletter each morning, each evening or on Monday morning, through the server in " +
-				"CROW_SMTP_HOST. Without arguments it shows the settings. A new email, or switching it on, needs the owner's confirmation. " +
+			WithHelp("Email me my unread news and headlines: a daily or weekly newsletter each morning, each evening or on Monday morning, through " +
+				"the server in CROW_SMTP_HOST.\n" +
+				"Without arguments it shows the settings. A new email, or switching it on, needs the owner's confirmation. " +
 				"custom_instructions are for you, and come with the preview."),
 	}
 }

@@ -56,8 +56,9 @@ func (r Recording) Describe(ctx context.Context, env *crow.Env) string {
 func Tools(env *crow.Env) []crow.Tool {
 	return []crow.Tool{
 		crow.NewTool("crow_media_listen", "Read an article aloud.", crow.Adds|crow.Reaches, store{env}.listen).
-			WithHelp("Text to speech: makes an MP3 audio narration of a news story with the service in CROW_SPEECH_URL, or reuses the " +
-				"one that it made. voice is one of that service's, such as alloy or nova. A podcast episode gives its own recording.").
+			WithHelp("Read a news story out loud to me, so that I can listen to it. Text to speech: makes an MP3 audio narration with the service " +
+				"in CROW_SPEECH_URL, or reuses the one that it made.\n" +
+				"voice is one of that service's, such as alloy or nova. A podcast episode gives its own recording.").
 			Covering(pattern(Article)),
 	}
 }

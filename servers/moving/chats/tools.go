@@ -12,7 +12,8 @@ func Tools(env *crow.Env) []crow.Tool {
 	t := tools{env}
 	return []crow.Tool{
 		crow.NewTool("crow_find_conversations", "Search or list imported chats.", crow.Reads, t.find).
-			WithHelp("Past conversations from a ChatGPT or Claude export: what was asked, said or discussed. Without a query, the newest come first."),
+			WithHelp("Look through old conversations from a ChatGPT or Claude export.\n" +
+				"Without a query, the newest come first."),
 		crow.NewTool("crow_get_conversation", "Read an imported chat.", crow.Reads, t.get).
 			WithHelp("The transcript of a past ChatGPT or Claude conversation. A long one comes in parts: pass the offset that the answer gives."),
 		crow.NewGatedTool("crow_delete_conversation", "Delete an imported chat.", crow.Changes, t.previewDelete, t.delete).

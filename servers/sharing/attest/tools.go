@@ -17,12 +17,15 @@ func Tools(env *crow.Env) []crow.Tool {
 	s := server{env}
 	return []crow.Tool{
 		crow.NewTool("crow_identity_attest", "Publicly claim an account.", crow.Adds, s.attest).
-			WithHelp("Signs that a fediverse or Matrix handle, such as @ada@example.social, is mine, to prove or link my account. " +
+			WithHelp("Signs that a fediverse or Matrix handle, such as @ada@example.social, is mine, to prove or link my account.\n" +
 				"Anyone who reaches the gateway can then read the claim and the Crow ID, so ask the user first."),
 		crow.NewTool("crow_identity_verify", "Check a claim.", crow.Reads, s.verify).
-			WithHelp("Checks the signature of the newest attestation of a handle. It reads this Crow's own records and fetches nothing, so max_age_seconds has no effect."),
+			WithHelp("Does a fediverse or Matrix account really belong to that person?\n" +
+				"Checks the signature of the newest attestation of a handle. It reads this Crow's own records and fetches nothing, so " +
+				"max_age_seconds has no effect."),
 		crow.NewTool("crow_identity_revoke", "Withdraw a claim.", crow.Changes, s.revoke).
-			WithHelp("Signs and publishes that an attestation no longer holds, as for a lost or closed account. The reason is public. It cannot be undone."),
+			WithHelp("Signs and publishes that an attestation no longer holds, as for a lost or closed account.\n" +
+				"The reason is public. It cannot be undone."),
 		crow.NewTool("crow_identity_list", "List claims.", crow.Reads, s.list).
 			WithHelp("Lists attestations of my linked fediverse accounts, newest first."),
 	}

@@ -22,12 +22,15 @@ func Mine(ctx context.Context) error {
 func (b Book) Tools() []crow.Tool {
 	return []crow.Tool{
 		crow.NewTool("crow_list_contacts", "List contacts.", crow.Reads, b.list).
-			WithHelp("Who is in my address book: the friends, colleagues and peers I am connected to, and their safety numbers. " +
+			WithHelp("Who is in my address book, whom can I message? The people, friends, colleagues and peers I am connected to, and their safety " +
+				"numbers.\n" +
 				"The last heard from come first, and online means heard from in the last five minutes."),
 		crow.NewGatedTool("crow_update_contact", "Rename or block a contact.", crow.Changes, b.previewUpdate, b.update).
-			WithHelp("Give a friend a nickname, or mute, ignore or ban someone: a blocked person's messages are dropped. Only the owner can unblock, in the Nest."),
+			WithHelp("Give a friend a nickname, or mute, ignore or ban someone who spams or harasses me: a blocked person's messages are dropped.\n" +
+				"Only the owner can unblock, in the Nest."),
 		crow.NewGatedTool("crow_remove_contact", "Delete a contact.", crow.Changes, b.previewRemove, b.remove).
-			WithHelp("Unfriend or disconnect from a person. Their messages are deleted for good."),
+			WithHelp("Unfriend or disconnect from a person, and take them out of my address book.\n" +
+				"Their messages are deleted for good."),
 		crow.NewTool("crow_set_display_name", "Set your own name.", crow.Changes, b.setOwnName).
 			WithHelp("The profile name that people see when they pair with you."),
 	}

@@ -56,13 +56,15 @@ func Tools(env *crow.Env) []crow.Tool {
 		crow.NewTool("crow_list_crosspost_transforms", "List crosspost routes.", crow.Reads, s.transforms).
 			WithHelp("Lists the pairs of source_app and target_app that crow_crosspost takes, and the targets that are set up."),
 		crow.NewTool("crow_crosspost", "Post to Mastodon or GoToSocial.", crow.Adds|crow.Reaches, s.queue).
-			WithHelp("Toots or announces a public post on the fediverse, once, so ask the user first. source_post gives title, url, and excerpt or content. " +
-				"For source_app blog, source_post_id is the id or slug of a published public post. " +
-				"It goes out after delay_seconds: by default 0 for trigger manual, and otherwise 60. Repeating an idempotency_key within 7 days adds nothing."),
+			WithHelp("Toots, shares or announces a public post or article on social media in the fediverse, once, so ask the user first.\n" +
+				"source_post gives title, url, and excerpt or content. For source_app blog, source_post_id is the id or slug of a published " +
+				"public post. It goes out after delay_seconds: by default 0 for trigger manual, and otherwise 60. Repeating an " +
+				"idempotency_key within 7 days adds nothing."),
 		crow.NewTool("crow_crosspost_cancel", "Cancel a crosspost.", crow.Changes, s.cancel).
 			WithHelp("Stops a scheduled toot that has not gone out. It deletes nothing from the target."),
 		crow.NewTool("crow_crosspost_mark_published", "Record a crosspost as posted.", crow.Changes, s.markPublished).
-			WithHelp("For one that was posted by other means. Crow will not post it."),
+			WithHelp("For a toot that was posted by other means.\n" +
+				"Crow will not post it."),
 		crow.NewTool("crow_list_crossposts", "List crossposts.", crow.Reads, s.list).
 			WithHelp("Shows the last 30 days of toots, newest first, and why any failed."),
 	}

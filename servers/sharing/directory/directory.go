@@ -25,6 +25,7 @@ func (d Directory) Tools() []crow.Tool {
 		crow.NewTool("crow_find_contacts", "Look someone up by email.", crow.Reads|crow.Reaches, d.find).
 			WithHelp("Does a person use Crow? Sends a hash of their email address to each peer relay."),
 		crow.NewTool("crow_set_discoverable", "Be findable by email.", crow.Changes, d.setDiscoverable).
-			WithHelp("Let people who know my email address look up my Crow ID, name and public keys on this gateway. enabled=false hides me again."),
+			WithHelp("Allow a look-up of my Crow ID, name and public keys by my email address, on this gateway.\n" +
+				"enabled=false hides me again."),
 	}
 }

@@ -17,15 +17,19 @@ const profileHelp = " sync_profile only narrows the sync that the owner turned o
 func (f *Fleet) Tools() []crow.Tool {
 	return []crow.Tool{
 		crow.NewTool("crow_list_instances", "List the owner's machines.", crow.Reads, f.list).
-			WithHelp("Shows this instance and each paired computer, laptop or server: whether it is online, what it exposes and whether it syncs. " +
+			WithHelp("Shows this instance and each paired device, computer, laptop, Raspberry Pi or server: whether it is online, what it exposes " +
+				"and whether it syncs.\n" +
 				"The owner pairs devices with `crow instance pair` or in the Nest; no tool can."),
 		crow.NewTool("crow_register_instance", "Name and describe this machine.", crow.Changes|crow.Reaches, local(f.register)).
-			WithHelp("Gives no token and pairs nothing. At most one instance is home." + profileHelp),
+			WithHelp("Give this computer or server a name and address among my devices.\n" +
+				"Gives no token and pairs nothing. At most one instance is home." + profileHelp),
 		crow.NewTool("crow_update_instance", "Rename, pause or resume a machine.", crow.Changes|crow.Reaches, local(f.update)).
-			WithHelp("instance_id is an id or a name. paused stops calls and sync with that device or, on this instance, with all." + profileHelp),
+			WithHelp("Change the name or address of a paired computer, laptop or server, or stop and restart its sync.\n" +
+				"instance_id is an id or a name. paused stops calls and sync with that device or, on this instance, with all." + profileHelp),
 		crow.NewTool("crow_revoke_instance", "Unpair a machine.", crow.Changes|crow.Reaches, local(f.revoke)).
-			WithHelp("For a lost, stolen or retired laptop or device. Calls and sync stop at once, and only the owner can pair it again. " +
-				"Acts only with confirm: true, and never on the home instance."),
+			WithHelp("Cut off a lost, stolen or retired laptop or device.\n" +
+				"Calls and sync stop at once, and only the owner can pair it again. Acts only with confirm: true, and never on the home " +
+				"instance."),
 	}
 }
 

@@ -38,13 +38,16 @@ func (d Door) Tools() []crow.Tool {
 	const pairs = crow.Adds | crow.Reaches
 	return []crow.Tool{
 		crow.NewTool("crow_generate_invite", "Make an invite code.", pairs, d.generate).
-			WithHelp("Connect or pair with a friend or colleague: give them this code. It works once, within 24 hours. display_name is your name for them."),
+			WithHelp("Add a friend, relative or colleague who also uses Crow as a new contact: give them this code to connect, pair or link up.\n" +
+				"It works once, within 24 hours. display_name is your name for them."),
 		crow.NewTool("crow_accept_invite", "Accept an invite code or link.", pairs, d.accept).
-			WithHelp("Add the friend who sent me a long code starting crow: as a contact. display_name is your name for them. Show the user the safety number."),
+			WithHelp("Add the friend or colleague who gave or sent me a long code starting crow: as a contact.\n" +
+				"display_name is your name for them. Show the user the safety number."),
 		crow.NewTool("crow_generate_short_invite", "Make a 12-character invite.", pairs, d.generateShort).
 			WithHelp("A pairing code to read aloud over the phone or type in person. It works once, within 10 minutes."),
 		crow.NewTool("crow_accept_short_invite", "Accept a 12-character invite.", pairs, d.acceptShort).
-			WithHelp("Enter the pairing code, like K7Q4-M2X9-3FHT, that a friend read out. display_name is your name for them."),
+			WithHelp("Enter the short pairing code that a friend read out.\n" +
+				"display_name is your name for them."),
 		crow.NewTool("crow_add_contact", "Add a contact by keys.", crow.Changes|crow.Reaches, d.add).
 			WithHelp("Add a person by hand from their Crow ID and public keys, with no invite, or repair a pairing. They are not told."),
 		crow.NewTool("crow_accept_bot_invite", "Accept a bot's invite.", pairs, d.acceptBot).

@@ -11,8 +11,9 @@ import (
 func Tools(env *crow.Env) []crow.Tool {
 	return []crow.Tool{
 		crow.NewTool("crow_list_sync_conflicts", "List items that two machines changed apart.", crow.Reads, replica{Env: env}.listConflicts).
-			WithHelp("Show memories and crow.md sections that clash or differ after a sync between the owner's computers or instances, " +
-				"with both versions, newest first. table_name is memories or context_sections. The owner resolves them on the Nest's Instances page."),
+			WithHelp("Show memories and crow.md sections that clash or differ after a sync between my computers, laptop or other devices, with " +
+				"both versions, newest first.\n" +
+				"table_name is memories or context_sections. The owner resolves them on the Nest's Instances page."),
 	}
 }
 

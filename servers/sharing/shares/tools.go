@@ -13,11 +13,12 @@ func Tools(env *crow.Env, post *courier.Courier) []crow.Tool {
 	s := server{env, post}
 	return []crow.Tool{
 		crow.NewGatedTool("crow_share", "Send a contact a copy.", crow.Changes|crow.Reaches, s.previewShare, s.share).
-			WithHelp("Give, forward or hand over a memory, source, note, post or whole research project to a friend or colleague. " +
-				"It waits in their inbox until they accept it. Later edits do not follow: share it again. " +
-				"role and capabilities set their membership of a project here; permissions and mode change nothing."),
+			WithHelp("Give, send, pass on, forward or hand over a memory, source, note, post or whole research project to a friend or colleague.\n" +
+				"It waits in their inbox until they accept it. Later edits do not follow: share it again. role and capabilities set their " +
+				"membership of a project here; permissions and mode change nothing."),
 		crow.NewGatedTool("crow_revoke_access", "Withdraw a share.", crow.Changes|crow.Reaches, s.previewRevoke, s.revoke).
-			WithHelp("Unshare, stop sharing or take back something sent to a contact, and end their membership of a project. A copy that they accepted stays theirs."),
+			WithHelp("Unshare or stop sharing something with a person who should no longer have it, and end their membership of a project.\n" +
+				"A copy that they accepted stays theirs."),
 		crow.NewTool("crow_list_shares", "List shares.", crow.Reads, s.list).
 			WithHelp("What did I share with whom, and was it delivered? What have others shared with me? Delivered means that their Crow acknowledged it."),
 		crow.NewTool("crow_get_share", "Preview a share.", crow.Reads, s.get).
@@ -37,8 +38,9 @@ func PostTool(env *crow.Env) crow.Tool {
 	preview := func(ctx context.Context, in postInput) (string, error) { return s.previewShare(ctx, in.share()) }
 	run := func(ctx context.Context, in postInput) (crow.Result, error) { return s.share(ctx, in.share()) }
 	return crow.NewGatedTool("crow_share_post", "Send a contact a post.", crow.Adds|crow.Reaches, preview, run).
-		WithHelp("Give a friend a copy of an article, draft or song, privately. It waits in their inbox, and becomes a private draft if they accept it. " +
-			"Its references are written out, and its stored files stay here.")
+		WithHelp("Give a friend a copy of a blog article, draft or song, privately.\n" +
+			"It waits in their inbox, and becomes a private draft if they accept it. Its references are written out, and its stored files " +
+			"stay here.")
 }
 
 type postInput struct {

@@ -24,12 +24,13 @@ func Tools(env *crow.Env, files Files) []crow.Tool {
 	g := gallery{env, files}
 	return []crow.Tool{
 		crow.NewTool("crow_generate_background", "Draw a background image.", crow.Adds|crow.Reaches, g.generate).
-			WithHelp("Generate a picture, wallpaper or backdrop from a description, with the image service in CROW_IMAGE_URL. " +
+			WithHelp("Generate a picture, wallpaper or backdrop from a description, with the image service in CROW_IMAGE_URL.\n" +
 				"It is kept as a private file until set_background. The size is 1024 by 576, or the nearest shape that the model has."),
 		crow.NewTool("crow_list_backgrounds", "List backgrounds.", crow.Reads, g.list).
 			WithHelp("The gallery of generated pictures and wallpapers, newest first."),
 		crow.NewTool("crow_set_background", "Set the blog's backdrop.", crow.Changes, g.set).
-			WithHelp("Show a picture from list_backgrounds behind the blog, which makes it public. The name " + none + " takes the wallpaper away."),
+			WithHelp("Show a picture from list_backgrounds behind the blog, which makes it public.\n" +
+				"The name " + none + " takes the wallpaper away."),
 	}
 }
 
