@@ -17,6 +17,7 @@ import (
 )
 
 func (c *cli) stdioCommand() *cobra.Command {
+	var started func()
 	return &cobra.Command{
 		Use:   "stdio [router|core|tools|SERVER]",
 		Short: "Serve one MCP client over standard input and output",
@@ -29,7 +30,10 @@ func (c *cli) stdioCommand() *cobra.Command {
   SERVER   the tools of that server, add-on or integration`,
 		Example: "  crow stdio\n  crow stdio core\n  crow stdio memory",
 		Args:    cobra.MaximumNArgs(1),
-		PreRun:  func(*cobra.Command, []string) { c.json = false }, // standard output is the client's
+		PreRun: func(*cobra.Command, []string) {
+			c.json = false // standard output is the client's
+			started = resident.Starting()
+		},
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			a, err := c.declare()
 			if err != nil {
@@ -47,19 +51,25 @@ func (c *cli) stdioCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			server.AddReceivingMiddleware(trimOnceStarted)
+			server.AddReceivingMiddleware(endOfStart(started))
 			defer startJobs(ctx, a)()
 			return stdio.Serve(ctx, server, c.stdin, c.stdout)
 		}),
 	}
 }
 
-// trimOnceStarted lets go of the pages that only starting needed, which ends with the first request.
-func trimOnceStarted(next mcp.MethodHandler) mcp.MethodHandler {
-	trim := resident.TrimOnce()
-	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		defer trim()
-		return next(ctx, method, req)
+// endOfStart calls started once the tools are listed, or before one is called.
+func endOfStart(started func()) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			switch method {
+			case "tools/list":
+				defer started()
+			case "tools/call":
+				started()
+			}
+			return next(ctx, method, req)
+		}
 	}
 }
 

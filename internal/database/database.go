@@ -33,11 +33,15 @@ var _ crow.DB = (*DB)(nil)
 // A statement waits this long for another process's write before it fails.
 const busyTimeout = "busy_timeout(30000)"
 
+// The log is copied into the file once it has this many pages. The first start
+// after a process was killed reads all of the log, at about 200 pages a millisecond.
+const checkpointAt = "wal_autocheckpoint(400)"
+
 // New returns the database at path. It does no I/O: call [DB.Open] before use.
 func New(path string, log *slog.Logger) *DB {
 	db := &DB{path: path, log: log}
 	db.writer.init(source(path, "rw", busyTimeout, "synchronous(FULL)", "foreign_keys(ON)", "secure_delete(ON)",
-		"temp_store(MEMORY)", "journal_size_limit(8388608)"))
+		"temp_store(MEMORY)", "journal_size_limit(8388608)", checkpointAt))
 	db.readers.init(path)
 	return db
 }
