@@ -118,9 +118,11 @@ type Journal interface {
 	// the rows that went along because they referred to it. Otherwise its last
 	// change is undone, or its adding if there is none.
 	Revert(ctx context.Context, item Ref) (Change, error)
-	// Erase removes for good an item, whether live or removed, with its history
+	// Erase removes for good each item, whether live or removed, with its history
 	// and the items that it superseded. Its text is then nowhere in the files.
-	Erase(ctx context.Context, item Ref) error
+	// That rewrites the database, so name all the items in one call. It stops at
+	// the first that fails.
+	Erase(ctx context.Context, items ...Ref) error
 
 	// Changes lists the changes.
 	Changes(ctx context.Context, offset int) (Page[Change], error)

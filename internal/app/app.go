@@ -73,7 +73,7 @@ func New(cfg *config.Config, db *database.DB, log *slog.Logger, now func() time.
 	a := &App{Config: cfg, Env: env, DB: db}
 	env.GatewayURL = func(context.Context) string { return gateway.Running(a.leases()) }
 	a.Search = search.New(a.DB, env)
-	a.Journal = journal.New(env)
+	a.Journal = journal.New(env, db.Scrub)
 	env.DB, env.Search, env.Journal = nest.Watch(a.DB), a.Search, a.Journal
 	a.Outside = outside.New(env, cfg, Version())
 	env.Outside = a.Outside

@@ -2,22 +2,39 @@ package journal
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/crow-mcp/crow"
-	"github.com/crow-mcp/crow/internal/database"
 )
 
 // Erase implements [crow.Journal].
-func (j *Journal) Erase(ctx context.Context, item crow.Ref) error {
-	if err := j.known(item.Kind); err != nil {
+func (j *Journal) Erase(ctx context.Context, items ...crow.Ref) (err error) {
+	var tables, erased []string
+	for _, item := range items {
+		var touched []string
+		if touched, err = j.erase(ctx, item); err != nil {
+			break
+		}
+		tables, erased = append(tables, touched...), append(erased, name(item))
+	}
+	if len(erased) == 0 {
 		return err
 	}
-	var tables []string
-	_, err := j.record(ctx, "Erased "+name(item), func(e *edit) error {
+	if err := j.scrub(ctx, tables); err != nil {
+		return fmt.Errorf("%s is deleted, but traces of it may be left in the files: %w", crow.Clip(strings.Join(erased, ", "), 200), err)
+	}
+	return err
+}
+
+// erase deletes an item and its versions, and returns the tables that held them.
+func (j *Journal) erase(ctx context.Context, item crow.Ref) (tables []string, err error) {
+	if err := j.known(item.Kind); err != nil {
+		return nil, err
+	}
+	_, err = j.record(ctx, "Erased "+name(item), func(e *edit) error {
 		if err := e.trash(ctx, item); err != nil && crow.KindOf(err) != crow.NotFound {
 			return err
 		}
@@ -47,13 +64,7 @@ func (j *Journal) Erase(ctx context.Context, item crow.Ref) error {
 		tables = crow.Map(gone, func(v version) string { return e.tables[v.Kind].Table })
 		return forget(ctx, e, crow.Map(gone, version.ref))
 	})
-	if err != nil {
-		return err
-	}
-	if err := j.scrub(ctx, tables); err != nil {
-		return fmt.Errorf("%s is deleted, but traces of it may be left in the files: %w", name(item), err)
-	}
-	return nil
+	return tables, err
 }
 
 // scrub clears the files of what was deleted from tables. Search does so for
@@ -71,12 +82,7 @@ func (j *Journal) scrub(ctx context.Context, tables []string) error {
 	if searched {
 		return nil
 	}
-	path, err := crow.One[string](ctx, j.env.DB, "SELECT file FROM pragma_database_list WHERE name = 'main'")
-	if err != nil {
-		return err
-	}
-	file := database.New(path, j.env.Log)
-	return errors.Join(file.Scrub(ctx), file.Close())
+	return j.scrubFile(ctx)
 }
 
 // forget deletes the versions of items, and of those that they superseded.

@@ -24,14 +24,18 @@ var Files embed.FS
 
 // Journal implements [crow.Journal].
 type Journal struct {
-	env    *crow.Env
-	tables map[string]crow.Undoable // by kind
+	env       *crow.Env
+	tables    map[string]crow.Undoable // by kind
+	scrubFile func(context.Context) error
 }
 
 var _ crow.Journal = (*Journal)(nil)
 
-// New returns a journal of no tables. It does no I/O.
-func New(env *crow.Env) *Journal { return &Journal{env, map[string]crow.Undoable{}} }
+// New returns a journal of no tables. It does no I/O. scrubFile clears the
+// database's files of the rows that were deleted.
+func New(env *crow.Env, scrubFile func(context.Context) error) *Journal {
+	return &Journal{env, map[string]crow.Undoable{}, scrubFile}
+}
 
 // Declare adds tables. It fails for one that is incomplete or whose kind is taken.
 func (j *Journal) Declare(tables ...crow.Undoable) error {

@@ -2,6 +2,7 @@ package journal_test
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/journal"
 )
 
 func library(*crow.Env) crow.Server {
@@ -113,6 +115,17 @@ func TestEraseTakesWhatWentAlong(t *testing.T) {
 	f.want("", f.Journal.Erase(t.Context(), crow.Ref{Kind: "shelf", ID: 1}))
 	f.wantRows("Herbal 2", "brass", "low NULL")
 	f.revert(crow.NotFound, crow.Ref{Kind: "book", ID: 1})
+}
+
+func TestErasingSeveralItemsScrubsOnce(t *testing.T) {
+	f, scrubs := start(t), 0
+	j := journal.New(f.Env, func(context.Context) error { scrubs++; return nil })
+	f.want("", j.Declare(library(f.Env).Undoable...))
+	f.want("", j.Erase(t.Context()))
+	f.want(crow.NotFound, j.Erase(t.Context(), crow.Ref{Kind: "book", ID: 1}, crow.Ref{Kind: "book", ID: 2}, crow.Ref{Kind: "book", ID: 3}))
+	if left, err := crow.One[int](t.Context(), f.DB, "SELECT count(*) FROM books"); err != nil || left != 0 || scrubs != 1 {
+		t.Errorf("%d books are left after %d scrubs, %v", left, scrubs, err)
+	}
 }
 
 func TestEraseScrubsATableThatIsNotSearched(t *testing.T) {

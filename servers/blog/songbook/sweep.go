@@ -24,16 +24,17 @@ func (b book) sweep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var entries []crow.Ref
 	for _, o := range orphans {
 		_, err := b.Journal.Removed(ctx, crow.Ref{Kind: posts.Kind, ID: o.Song})
 		if crow.KindOf(err) == crow.NotFound { // it is gone for good, unless it was restored just now
 			if _, err = b.posts.Get(ctx, o.Song); crow.KindOf(err) == crow.NotFound {
-				err = b.Journal.Erase(ctx, crow.Ref{Kind: entryKind, ID: o.ID})
+				entries, err = append(entries, crow.Ref{Kind: entryKind, ID: o.ID}), nil
 			}
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return b.Journal.Erase(ctx, entries...)
 }
