@@ -96,6 +96,18 @@ func TestALinkEndsWithItsMakersToken(t *testing.T) {
 	s.send(200, "GET", owners, nil)
 }
 
+func TestALinkEndsWithItsMakersPairing(t *testing.T) {
+	s := newShelf(t).serve()
+	_, err := crow.Exec(t.Context(), s.Env.DB, "CREATE TABLE instances (id, name, state); INSERT INTO instances VALUES (1, 'laptop', 'paired')")
+	s.must(err)
+	them := s.As(crow.Caller{Name: "laptop", Via: crow.ViaInstance, Only: []string{"storage"}})
+	down := s.lineAfter(them.Call("get_file_url", args{"s3_key": s.upload("a.txt", "x").Key}), "Download URL")
+	s.send(200, "GET", down, nil)
+	_, err = crow.Exec(t.Context(), s.Env.DB, "UPDATE instances SET state = 'revoked'")
+	s.must(err)
+	s.Want(s.send(403, "GET", down, nil).body, "revoked")
+}
+
 func TestFilesOutlastTheirProject(t *testing.T) {
 	s := newShelf(t)
 	project := s.Create("create_project", args{"name": "Tides"})

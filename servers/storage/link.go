@@ -37,17 +37,24 @@ func (s server) secret(ctx context.Context) (string, error) {
 type grant struct {
 	until   int64   // in seconds
 	contact crow.ID // on whose behalf it was made
-	maker   crow.ID // the bearer token that asked for it, if one did
+	via     int     // which of makers asked for it
+	maker   crow.ID // or zero, if none did
 }
 
-const grantFormat = "%d.%d.%d."
+const grantFormat = "%d.%d.%d.%d."
 
-var errRevoked = crow.Errorf(crow.Denied, "the token that this link comes from was revoked; ask for a new link")
+// makers are the callers whose access can be revoked, each with the rows of those that have it.
+var makers = [...]struct{ via, rows string }{
+	{"http", "tokens"},
+	{crow.ViaInstance, "(SELECT id, name FROM instances WHERE state = 'paired')"},
+}
+
+var errRevoked = crow.Errorf(crow.Denied, "the token or the pairing that this link comes from was revoked; ask for a new link")
 
 // token returns what lets one method be used on one key.
 func (s server) token(ctx context.Context, method, key string, g grant) (string, error) {
 	secret, err := s.secret(ctx)
-	terms := fmt.Sprintf(grantFormat, g.until, g.contact, g.maker)
+	terms := fmt.Sprintf(grantFormat, g.until, g.contact, g.via, g.maker)
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte(method + " " + terms + key))
 	return terms + base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:18]), err
@@ -57,10 +64,13 @@ func (s server) token(ctx context.Context, method, key string, g grant) (string,
 func (s server) sign(ctx context.Context, method, key string, life time.Duration) (string, error) {
 	caller := crow.CallerOf(ctx)
 	g := grant{until: s.Now().Add(life).Unix(), contact: caller.Contact}
-	if caller.Via == "http" { // a token's name may be used again, but its id is not
-		var err error
-		if g.maker, err = crow.OneOr[crow.ID](ctx, s.DB, errRevoked, "SELECT id FROM tokens WHERE name = ?", caller.Name); err != nil {
-			return "", err
+	for via, m := range makers {
+		if caller.Via == m.via { // a name may be used again, but its id is not
+			id, err := crow.OneOr[crow.ID](ctx, s.DB, errRevoked, "SELECT id FROM "+m.rows+" WHERE name = ?", caller.Name)
+			if err != nil {
+				return "", err
+			}
+			g.via, g.maker = via, id
 		}
 	}
 	token, err := s.token(ctx, method, key, g)
@@ -72,7 +82,7 @@ func (s server) sign(ctx context.Context, method, key string, life time.Duration
 func (s server) bearer(r *http.Request, method string) (context.Context, error) {
 	given := r.URL.Query().Get("token")
 	var g grant
-	_, _ = fmt.Sscanf(given, grantFormat, &g.until, &g.contact, &g.maker) // what is malformed fails the comparison
+	_, _ = fmt.Sscanf(given, grantFormat, &g.until, &g.contact, &g.via, &g.maker) // what is malformed fails the comparison
 	want, err := s.token(r.Context(), method, r.PathValue("key"), g)
 	switch {
 	case err != nil:
@@ -82,7 +92,7 @@ func (s server) bearer(r *http.Request, method string) (context.Context, error) 
 	case s.Now().Unix() > g.until:
 		return nil, crow.Errorf(crow.Denied, "this link has expired; ask for a new one")
 	case g.maker != 0:
-		if _, err := crow.OneOr[crow.ID](r.Context(), s.DB, errRevoked, "SELECT id FROM tokens WHERE id = ?", g.maker); err != nil {
+		if _, err := crow.OneOr[crow.ID](r.Context(), s.DB, errRevoked, "SELECT id FROM "+makers[g.via].rows+" WHERE id = ?", g.maker); err != nil {
 			return nil, err
 		}
 	}
