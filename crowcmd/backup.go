@@ -62,9 +62,15 @@ func (c *cli) takeBackup(ctx context.Context, a *app.App, args []string) (err er
 	}
 	text := fmt.Sprintf("Backed up the database and %s to %s (%s), and verified it.", crow.Count(s.Files, "file", "files"), s.Path, humanize.Bytes(uint64(s.Bytes)))
 	for _, path := range s.LeftOut {
-		text += "\nLeft out, as it is no plain file that Crow can read: " + path
+		text += "\nLeft out, as it is a link, cannot be read or may not be Crow's: " + path
 	}
-	return c.print(text+crow.FactIf(s.Sent != "", "\nSent, encrypted, to "+s.Sent), s)
+	for _, name := range s.Damaged {
+		text += "\nDamaged in the automatic backups, and the disk may be failing: " + name
+	}
+	if err := c.print(text+crow.FactIf(s.Sent != "", "\nSent, encrypted, to "+s.Sent), s); err != nil || len(s.Damaged) == 0 {
+		return err
+	}
+	return errReported
 }
 
 // listBackups does not open the database, which may be damaged.

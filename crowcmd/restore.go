@@ -8,11 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/backup"
 )
 
 type restoreOptions struct {
 	yes, dryRun bool
-	keyFile     string
+	backup.Options
 }
 
 func (c *cli) restoreCommand() *cobra.Command {
@@ -28,7 +29,8 @@ func (c *cli) restoreCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "do not ask")
 	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "only check the backup")
-	cmd.Flags().StringVar(&o.keyFile, "key", "", "the `file` of the secret key, for a backup in the object store")
+	cmd.Flags().StringVar(&o.KeyFile, "key", "", "the `file` of the secret key, for a backup in the object store")
+	cmd.Flags().BoolVar(&o.SkipDamaged, "skip-damaged", false, "go without the files that are damaged in an automatic backup")
 	return cmd
 }
 
@@ -37,16 +39,20 @@ func (c *cli) restore(ctx context.Context, address string, o restoreOptions) err
 	if err != nil {
 		return err
 	}
-	checked, err := a.Backups.Check(ctx, address, o.keyFile)
+	checked, err := a.Backups.Check(ctx, address, o.Options)
 	if err != nil {
 		return fmt.Errorf("nothing was changed: %w", err)
 	}
 	defer checked.Close()
 	about := fmt.Sprintf("the backup of %s, with the database and %s",
 		a.Env.Clock(crow.Time(checked.Taken().UnixMilli())), crow.Count(checked.Files(), "file", "files"))
+	if damaged := checked.Damaged(); len(damaged) > 0 {
+		about += ", without " + crow.Count(len(damaged), "that is damaged", "that are damaged")
+	}
 	switch {
 	case o.dryRun:
-		return c.print("Checked "+about+". It is whole.", map[string]any{"taken": checked.Taken(), "files": checked.Files()})
+		return c.print("Checked "+about+"."+crow.FactIf(len(checked.Damaged()) == 0, " It is whole."),
+			map[string]any{"taken": checked.Taken(), "files": checked.Files(), "damaged": checked.Damaged()})
 	case o.yes:
 	case !c.atTerminal():
 		return crow.Errorf(crow.Denied, "nothing was changed: add --yes to replace the data in %s with %s", a.Config.DataDir, about)

@@ -55,7 +55,9 @@ func (l Limits) Describe() string {
 	if l.Only != nil {
 		parts = append(parts, "only "+strings.Join(l.Only, ", "))
 	}
-	if l.Projects != nil {
+	if l.Projects != nil && len(l.Projects) == 0 {
+		parts = append(parts, "no project")
+	} else if l.Projects != nil {
 		parts = append(parts, strings.Join(crow.Map(l.Projects, func(id crow.ID) string { return fmt.Sprintf("project #%d", id) }), ", "))
 	}
 	if parts == nil {

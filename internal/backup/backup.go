@@ -44,8 +44,10 @@ type Summary struct {
 	Path  string `json:"path"`
 	Bytes int64  `json:"bytes"`
 	Files int    `json:"files"`
-	// LeftOut names the links, devices and unreadable files that it lacks.
+	// LeftOut names what it lacks: links, devices, unreadable files, and what may not be Crow's.
 	LeftOut []string `json:"left_out,omitempty"`
+	// Damaged names the files of which an automatic backup has a spoilt copy that cannot be made again.
+	Damaged []string `json:"damaged,omitempty"`
 	// Sent is its address in the object store, if it went there.
 	Sent string `json:"sent,omitempty"`
 }

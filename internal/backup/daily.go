@@ -51,8 +51,8 @@ func (k *Keeper) Job() crow.Job {
 	}}
 }
 
-// Daily takes a daily backup now, removes those whose time is up, and brings
-// the object store level with what is left.
+// Daily takes a daily backup now, removes those whose time is up, checks the
+// files of those that are left, and brings the object store level with them.
 func (k *Keeper) Daily(ctx context.Context) (Summary, error) { return k.daily(ctx, true) }
 
 func (k *Keeper) daily(ctx context.Context, due bool) (s Summary, err error) {
@@ -71,7 +71,12 @@ func (k *Keeper) daily(ctx context.Context, due bool) (s Summary, err error) {
 		// While the database is damaged, the older backups are all that there is.
 		if errors.Is(err, errUnsound) {
 			return s, err
-		} else if err = errors.Join(err, t.prune()); err != nil {
+		}
+		needed, pruning := t.prune()
+		if err = errors.Join(err, pruning); err != nil {
+			return s, err
+		}
+		if s.Damaged, err = t.audit(ctx, needed); err != nil {
 			return s, err
 		}
 	}
@@ -96,7 +101,7 @@ func (k *Keeper) noteOutcome(ctx context.Context, failure error) {
 	_ = os.Chtimes(path, at, at)
 }
 
-// Status says when the last automatic backup was taken, or why it failed.
+// Status says when the last automatic backup was taken, or what is wrong.
 func (k *Keeper) Status() (string, error) {
 	all, err := k.List()
 	status := "none yet; the first is taken when a gateway or a stdio server has run for two minutes"
@@ -107,6 +112,8 @@ func (k *Keeper) Status() (string, error) {
 		return switchSetting + " has switched automatic backups off", nil
 	} else if fault, _ := os.ReadFile(filepath.Join(k.Folder(), faultName)); len(fault) > 0 {
 		return "", fmt.Errorf("%s; `crow backup` tries again (%s)", fault, status)
+	} else if damage, _ := os.ReadFile(filepath.Join(k.Folder(), damageName)); len(damage) > 0 {
+		return "", fmt.Errorf("%s (%s)", damage, status)
 	}
 	return status, err
 }

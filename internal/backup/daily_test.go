@@ -1,6 +1,7 @@
 package backup_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/app"
+	"github.com/crow-mcp/crow/internal/backup"
 	"github.com/crow-mcp/crow/internal/database"
 )
 
@@ -42,7 +44,7 @@ func TestDailyBackupsRotateAndShareTheirFiles(t *testing.T) {
 		nextDay()
 	}
 	h.wantKept("pool/*", 2)
-	checked, err := h.App.Backups.Check(t.Context(), h.wantKept("*_daily.*", 7)[0], "")
+	checked, err := h.App.Backups.Check(t.Context(), h.wantKept("*_daily.*", 7)[0], backup.Options{})
 	must(t, err)
 	checked.Close()
 	nextDay()
@@ -95,4 +97,23 @@ func TestABackupComesBeforeAMigration(t *testing.T) {
 	h.restore(h.wantKept("*_before-migration.*", 1)[0])
 	h.wantValue("SELECT name FROM birds", "rook")
 	h.wantFiles(map[string]string{"skills/jam.md": "kept"})
+}
+
+func TestABackupThatWouldFillTheDiskIsRefused(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	h.daily()
+	h.write("data/media/audio/endless", "")
+	must(t, os.Truncate(h.path("data/media/audio/endless"), 15<<40)) // sparse, so it takes no room
+	dir := t.TempDir()
+	_, saving := h.App.Backups.Save(t.Context(), filepath.Join(dir, "full.crowbackup"))
+	_, daily := h.App.Backups.Daily(t.Context())
+	_, shown := h.App.Backups.Status()
+	for _, err := range []error{saving, daily, shown} {
+		h.Want(fmt.Sprint(err), "free, and this needs 16 TB")
+	}
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("it left %v", left)
+	}
+	h.wantKept("*_daily.*", 1)
 }

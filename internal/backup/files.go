@@ -15,33 +15,6 @@ import (
 	"github.com/crow-mcp/crow/internal/database"
 )
 
-const (
-	settingsName = "home/.env"
-	identityName = "data/identity.json"
-	storedName   = "data/files"
-)
-
-// roots are the files and folders that a backup holds beside the database.
-// machine.key and secrets/ are not among them: they belong to one machine.
-var roots = [...]string{
-	storedName, "data/datasets", "data/projects", "data/consulting", "data/media", "data/addons", identityName,
-	"home/skills", "home/bundles.removed", "home/clients.json", settingsName,
-}
-
-// belongs reports whether name is one that a backup's file can have.
-func belongs(name string) bool {
-	return path.Clean(name) == name && filepath.IsLocal(filepath.FromSlash(name)) &&
-		slices.ContainsFunc(roots[:], func(root string) bool { return strings.HasPrefix(name+"/", root+"/") })
-}
-
-// place returns where the file of a name is on this machine.
-func (k *Keeper) place(name string) string {
-	if rest, ok := strings.CutPrefix(name, "data/"); ok {
-		return filepath.Join(k.Config.DataDir, rest)
-	}
-	return filepath.Join(k.Config.Home, strings.TrimPrefix(name, "home/"))
-}
-
 // A file is one of the owner's, as it was when it was listed.
 type file struct {
 	name, path string
@@ -65,6 +38,10 @@ func stampOf(name, path string) string {
 
 // files lists what a backup takes, and what it has to leave out.
 func (k *Keeper) files() (files []file, leftOut []string, err error) {
+	roots, leftOut, err := k.roots()
+	if err != nil {
+		return nil, nil, err
+	}
 	files = []file{}
 	own, _ := os.Stat(k.DB.Path()) // never opened as a file, which would drop SQLite's locks
 	for _, root := range roots {
@@ -81,6 +58,8 @@ func (k *Keeper) files() (files []file, leftOut []string, err error) {
 				leftOut = append(leftOut, path)
 			case err != nil:
 				return err
+			case entry.IsDir() && strings.HasPrefix(entry.Name(), workPrefix):
+				return fs.SkipDir
 			case entry.IsDir(), isTransient(name, path), os.SameFile(own, info):
 			case info.Mode().IsRegular():
 				files = append(files, file{name, path, info, stampOf(name, path)})
@@ -96,21 +75,23 @@ func (k *Keeper) files() (files []file, leftOut []string, err error) {
 	return files, leftOut, nil
 }
 
-// isTransient reports whether a file is an unfinished upload or import, or the
-// journal of a database, whose copy needs none.
+// isTransient reports whether a file is an unfinished upload or import, a
+// backup itself, or the journal of a database, whose copy needs none.
 func isTransient(name, file string) bool {
 	if strings.HasPrefix(name, storedName+"/") {
 		return strings.HasPrefix(name, storedName+"/.")
 	}
-	for _, suffix := range journals {
-		if main, ok := strings.CutSuffix(file, suffix); ok && sizeOf(main) > 0 {
-			return true
-		}
-	}
-	return strings.HasPrefix(path.Base(name), ".import-")
+	return isJournal(file) || strings.HasPrefix(path.Base(name), ".import-") || !isOwn(name) && path.Ext(name) == extension
 }
 
 var journals = [...]string{"-wal", "-shm", "-journal"}
+
+func isJournal(file string) bool {
+	return slices.ContainsFunc(journals[:], func(suffix string) bool {
+		main, ok := strings.CutSuffix(file, suffix)
+		return ok && sizeOf(main) > 0
+	})
+}
 
 func isSQLite(path string) bool {
 	file, err := os.Open(path)

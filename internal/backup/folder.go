@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -125,27 +126,26 @@ func (t *turn) order(occasion string) order {
 }
 
 // prune removes the backups whose time is up, but never the newest daily one.
-func (t *turn) prune() error {
+// It returns the objects that the others need, each with its file's name.
+func (t *turn) prune() (map[string]string, error) {
 	all, err := t.List()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	needed, newest := map[string]bool{}, latest(all, daily)
+	needed, newest := map[string]string{}, latest(all, daily)
 	for _, kept := range all {
 		age := t.Now().Sub(kept.Taken)
 		if kept != newest && (age >= otherLife || kept.Occasion == daily && age >= dailyLife) {
 			if err := os.Remove(kept.Address); err != nil {
-				return err
+				return nil, err
 			}
 			continue
 		}
 		objects, err := objectsOf(kept.Address)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for _, object := range objects {
-			needed[object] = true
-		}
+		maps.Copy(needed, objects)
 	}
-	return t.pool.keepOnly(needed)
+	return needed, t.pool.keepOnly(needed)
 }

@@ -46,7 +46,7 @@ func (h home) daily() string {
 
 func (h home) restore(address string) backup.Outcome {
 	h.t.Helper()
-	checked, err := h.App.Backups.Check(h.t.Context(), address, "")
+	checked, err := h.App.Backups.Check(h.t.Context(), address, backup.Options{})
 	must(h.t, err)
 	defer checked.Close()
 	out, err := checked.Restore(h.t.Context())
@@ -56,7 +56,7 @@ func (h home) restore(address string) backup.Outcome {
 
 func (h home) refuse(address, why string) {
 	h.t.Helper()
-	checked, err := h.App.Backups.Check(h.t.Context(), address, "")
+	checked, err := h.App.Backups.Check(h.t.Context(), address, backup.Options{})
 	if err == nil {
 		checked.Close()
 		h.t.Fatal("the backup was accepted")

@@ -32,11 +32,7 @@ func (k *Keeper) origin(ctx context.Context, address, keyFile string) (origin, e
 		if object == "" {
 			return os.Open(address)
 		}
-		file, err := os.Open(filepath.Join(filepath.Dir(realPath(address)), poolName, filepath.Base(object)))
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, crow.Errorf(crow.Invalid, "an automatic backup needs the folder %q that was beside it, and that is missing or incomplete", poolName)
-		}
-		return file, err
+		return os.Open(filepath.Join(filepath.Dir(realPath(address)), poolName, filepath.Base(object)))
 	}, err
 }
 

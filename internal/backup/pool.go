@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"os"
 	"path/filepath"
@@ -51,18 +52,24 @@ func (p *pool) lacks(files []file) (bytes int64) {
 	return bytes
 }
 
-// add returns the object of a file. A stored file on the same disk gets a
-// second name, which takes no room.
+// add returns the object of a file, which it writes if there is none.
 func (p *pool) add(ctx context.Context, f file, work string) (string, error) {
 	if object := p.objects[f.stamp]; object != "" {
 		return object, nil
 	}
+	return p.put(ctx, f, work)
+}
+
+// put writes a file's object. A stored file on the same disk gets a second
+// name, which takes no room.
+func (p *pool) put(ctx context.Context, f file, work string) (string, error) {
 	content, err := f.content(ctx, work)
 	if err != nil {
 		return "", err
 	}
 	defer content.Close()
 	draft, sum := filepath.Join(work, f.stamp), sha256.New()
+	defer os.Remove(draft) // a rename leaves it, if the object is the same file already
 	if f.stored() && os.Link(f.path, draft) == nil {
 		_, err = io.Copy(sum, watched{ctx, content})
 	} else if err = needRoom(work, f.Size()+reserve); err == nil {
@@ -80,14 +87,31 @@ func (p *pool) add(ctx context.Context, f file, work string) (string, error) {
 }
 
 // keepOnly removes the objects that are not needed.
-func (p *pool) keepOnly(needed map[string]bool) (err error) {
-	for stamp, object := range p.objects {
-		if !needed[object] {
-			delete(p.objects, stamp)
-			err = errors.Join(err, os.Remove(filepath.Join(p.dir, object)))
+func (p *pool) keepOnly(needed map[string]string) error {
+	entries, err := os.ReadDir(p.dir)
+	for _, entry := range entries {
+		if _, ok := needed[entry.Name()]; !ok {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(p.dir, entry.Name())))
 		}
 	}
 	return err
+}
+
+// fits reports whether a sum is the one in an object's name.
+func fits(object string, sum hash.Hash) bool {
+	return strings.HasSuffix(object, fmt.Sprintf("-%x", sum.Sum(nil)))
+}
+
+// isSound reads an object, and reports whether it is as it was written.
+func (p *pool) isSound(ctx context.Context, object string) bool {
+	content, err := os.Open(filepath.Join(p.dir, filepath.Base(object)))
+	if err != nil {
+		return false
+	}
+	defer content.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, watched{ctx, content})
+	return err == nil && fits(object, sum)
 }
 
 // create writes a new file through to the disk.

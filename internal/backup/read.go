@@ -73,8 +73,10 @@ func verify(ctx context.Context, path string) error {
 	return err
 }
 
-// objectsOf returns the pool's objects that a backup needs. It reads only headers.
-func objectsOf(path string) (objects []string, err error) {
+// objectsOf returns the pool's objects that a backup needs, each with its
+// file's name. It reads only headers.
+func objectsOf(path string) (map[string]string, error) {
+	objects := map[string]string{}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -88,7 +90,7 @@ func objectsOf(path string) (objects []string, err error) {
 			return nil, err
 		}
 		if object := header.PAXRecords[poolRecord]; object != "" {
-			objects = append(objects, object)
+			objects[object] = header.Name
 		}
 	}
 }

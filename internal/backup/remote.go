@@ -146,7 +146,7 @@ func (t *turn) uploads(folder string) (uploads []upload, err error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, object := range objects {
+		for object := range objects {
 			uploads = append(uploads, upload{filepath.Join(t.pool.dir, filepath.Base(object)), objectKey(folder, object)})
 		}
 		uploads = append(uploads, upload{kept.Address, path.Join(folder, filepath.Base(kept.Address))})

@@ -58,7 +58,7 @@ func (c *Checked) Restore(ctx context.Context) (out Outcome, err error) {
 		if err := c.adjust(ctx, o.snapshot(), &out); err != nil {
 			return err
 		}
-		return c.placeFiles(context.WithoutCancel(ctx), &out)
+		return c.placeFiles(context.WithoutCancel(ctx), before, &out)
 	})
 	if err != nil && out.Replaced != "" {
 		return out, fmt.Errorf("the database was not replaced, though some files may have been; all that was there is in %s: %w", out.Replaced, err)
@@ -66,6 +66,9 @@ func (c *Checked) Restore(ctx context.Context) (out Outcome, err error) {
 		return out, err
 	}
 	c.removeOthers(before, &out)
+	if len(c.damaged) > 0 {
+		out.note("These files are damaged or missing in the backup, and were left as they are: %s.", strings.Join(c.damaged, ", "))
+	}
 	if missing := slices.DeleteFunc(c.about.Addons, func(id string) bool { return slices.Contains(t.Addons(), id) }); len(missing) > 0 {
 		out.note("These add-ons have their data back, and need installing again: %s.", strings.Join(missing, ", "))
 	}
@@ -100,19 +103,24 @@ func (c *Checked) fillPool(ctx context.Context) error {
 		return nil
 	}
 	files, _, err := c.turn.files()
+	pool := c.turn.pool
 	for _, f := range files {
-		if !c.turn.pool.takes(f) {
+		if !pool.takes(f) || pool.objects[f.stamp] != "" && pool.isSound(ctx, pool.objects[f.stamp]) {
 			continue
 		}
-		if _, err := c.turn.pool.add(ctx, f, c.turn.work); err != nil && !errors.Is(err, errGone) && !errors.Is(err, errUnreadable) {
+		if _, err := pool.put(ctx, f, c.turn.work); err != nil && !errors.Is(err, errGone) && !errors.Is(err, errUnreadable) {
 			return err
 		}
 	}
 	return err
 }
 
-func (c *Checked) placeFiles(ctx context.Context, out *Outcome) error {
-	folders := map[string]bool{}
+// placeFiles puts the backup's files where they belong. before are those there that were kept.
+func (c *Checked) placeFiles(ctx context.Context, before []file, out *Outcome) error {
+	folders, kept := map[string]bool{}, map[string]bool{}
+	for _, f := range before {
+		kept[f.name] = true
+	}
 	for name, from := range c.files {
 		to := c.turn.place(name)
 		if name == settingsName {
@@ -122,6 +130,9 @@ func (c *Checked) placeFiles(ctx context.Context, out *Outcome) error {
 			}
 			to += ".from-backup"
 			out.note("Your settings are unchanged. Those of the backup are in %s; copy what you need to .env, and delete it.", to)
+		} else if _, err := os.Lstat(to); err == nil && !kept[name] && !isOwn(name) {
+			out.note("%s may not be Crow's, and is unchanged. That of the backup is beside it, as %s.from-backup.", to, filepath.Base(to))
+			to += ".from-backup"
 		}
 		if err := replace(ctx, to, from, !strings.HasPrefix(name, storedName+"/") && isSQLite(from)); err != nil {
 			return fmt.Errorf("put back %s: %w", to, err)
@@ -168,10 +179,10 @@ func removeJournals(path string) {
 	}
 }
 
-// removeOthers removes the files that the backup lacks, if they are as they were kept.
+// removeOthers removes those of Crow's own files that the backup lacks, if they are as they were kept.
 func (c *Checked) removeOthers(before []file, out *Outcome) {
 	for _, f := range before {
-		if c.files[f.name] != "" || f.name == settingsName || f.name == identityName || stampOf(f.name, f.path) != f.stamp {
+		if c.files[f.name] != "" || !isOwn(f.name) || slices.Contains(c.damaged, f.name) || f.name == settingsName || f.name == identityName || stampOf(f.name, f.path) != f.stamp {
 			continue
 		}
 		if err := os.Remove(f.path); err != nil {

@@ -8,11 +8,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gofrs/flock"
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/app"
+	"github.com/crow-mcp/crow/internal/backup"
+	"github.com/crow-mcp/crow/internal/config"
+	"github.com/crow-mcp/crow/internal/database"
 	"github.com/crow-mcp/crow/servers/blog"
 	"github.com/crow-mcp/crow/servers/media"
+	"github.com/crow-mcp/crow/servers/memory"
+	"github.com/crow-mcp/crow/servers/moving/intake/intaketest"
 	"github.com/crow-mcp/crow/servers/projects"
 	"github.com/crow-mcp/crow/servers/sharing"
 	"github.com/crow-mcp/crow/servers/storage"
@@ -68,7 +75,7 @@ func TestAnyCutOrAlterationIsRefused(t *testing.T) {
 			bad = bad[:at]
 		}
 		must(t, os.WriteFile(file, bad, 0o600))
-		if checked, err := h.App.Backups.Check(t.Context(), file, ""); crow.KindOf(err) != crow.Invalid {
+		if checked, err := h.App.Backups.Check(t.Context(), file, backup.Options{}); crow.KindOf(err) != crow.Invalid {
 			if err == nil {
 				checked.Close()
 			}
@@ -141,4 +148,52 @@ func TestSyncThatBeganAfterTheBackupGoesOn(t *testing.T) {
 		}
 	}
 	h.wantValue("SELECT count(*) FROM replica_items WHERE kind = 'memories'", "1")
+}
+
+func TestALostDatabaseWaitsForCrowToStop(t *testing.T) {
+	t.Parallel()
+	from := newHome(t)
+	from.Create("store_memory", args{"content": "Quinces ripen in October"})
+	file, dir := from.save(), t.TempDir()
+	cfg, err := config.Load(func(name string) string { return map[string]string{"CROW_HOME": dir}[name] })
+	must(t, err)
+	a, err := app.New(cfg, database.New(cfg.DBPath, from.Env.Log), from.Env.Log, from.Env.Now, []crow.Factory{memory.New})
+	must(t, err)
+	defer a.Close()
+	must(t, os.MkdirAll(a.Backups.Leases, 0o700))
+	running := flock.New(filepath.Join(a.Backups.Leases, "crow.backup"))
+	must(t, running.Lock())
+
+	checked, err := a.Backups.Check(t.Context(), file, backup.Options{})
+	must(t, err)
+	defer checked.Close()
+	if _, err := checked.Restore(t.Context()); crow.KindOf(err) != crow.Conflict {
+		t.Fatalf("the error is %v", err)
+	} else if _, err := os.Stat(cfg.DBPath); err == nil {
+		t.Fatal("a database was made")
+	}
+	must(t, running.Close())
+	_, err = checked.Restore(t.Context())
+	must(t, err)
+	must(t, a.Open(t.Context()))
+	if n, err := crow.One[int](t.Context(), a.DB, "SELECT count(*) FROM memories"); n != 1 {
+		t.Errorf("there are %d memories, %v", n, err)
+	}
+}
+
+func TestImportsGoBackWithWhatTheyBrought(t *testing.T) {
+	t.Parallel()
+	c := intaketest.New(t)
+	h := home{c.Crow, t}
+	chat := func(word string) string {
+		return c.Save("conversations.json", `[{"uuid":"`+word+`","name":"Chat","created_at":"2024-03-01T09:30:00Z","chat_messages":[{"sender":"human","text":"`+word+`"}]}]`)
+	}
+	c.Import(chat("levain"))
+	file := h.save()
+	c.Import(chat("kefir"))
+	h.restore(file)
+	h.Want(h.Call("find_conversations", args{"query": "levain"}), "levain")
+	h.WantNo(c.Import(chat("levain")), "Imported:")
+	h.Want(c.Import(chat("kefir")), "conversations: 1")
+	h.wantValue("SELECT group_concat(id ORDER BY id) FROM conversations", "1,3")
 }

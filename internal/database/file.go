@@ -44,6 +44,9 @@ func ensureFile(ctx context.Context, path string) error {
 	return nil
 }
 
+// IsCrows reports whether a file, which this process must not have open, is the database of a Crow.
+func IsCrows(path string) bool { return checkHeader(path) == nil }
+
 // checkHeader reads the file's first bytes itself, because SQLite may write to
 // a file that it opens. An empty file counts as missing.
 func checkHeader(path string) error {

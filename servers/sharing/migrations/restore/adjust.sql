@@ -10,6 +10,10 @@ WHERE outgoing AND state IN ('queued', 'failed');
 UPDATE main.messages AS old SET state = new.state, reason = new.reason
 FROM live.messages AS new WHERE new.uuid = old.uuid AND old.outgoing;
 
+-- A share that was withdrawn stays so, and its next letter is not taken for an old one.
+UPDATE main.shares AS old SET turn = new.turn, letter = new.letter, state = new.state, reason = new.reason, revoked = new.revoked
+FROM live.shares AS new WHERE new.contact_id = old.contact_id AND new.thread = old.thread AND new.direction = 'sent' AND old.direction = 'sent';
+
 -- A crosspost that waited may have gone out since.
 UPDATE main.crossposts SET status = 'cancelled', error = 'restored from a backup, and not sent again' WHERE status IN ('queued', 'ready');
 REPLACE INTO main.crossposts SELECT * FROM live.crossposts;
