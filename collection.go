@@ -27,6 +27,8 @@ type Collection struct {
 	// Sitting is a text column that tells occasions apart. Items that were
 	// made one after another, close in Time and with the same value here,
 	// give each other context. Without it, each item stands alone.
+	// If it is also in Text, and not first, keywords find its words, but it
+	// is not embedded: that suits a long text whose gist is in other columns.
 	Sitting string
 
 	// Visible, if set, returns the filter for the items that the caller may

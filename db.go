@@ -25,6 +25,15 @@ type DB interface {
 	Later(f func(ctx context.Context, tx Tx) error)
 }
 
+type bulkKey struct{}
+
+// Bulk marks a context whose writes have hundreds of statements each. Such a
+// write starts a transaction of its own, which is much quicker for it.
+func Bulk(ctx context.Context) context.Context { return context.WithValue(ctx, bulkKey{}, true) }
+
+// IsBulk reports whether [Bulk] has marked a context.
+func IsBulk(ctx context.Context) bool { return ctx.Value(bulkKey{}) != nil }
+
 // A Querier reads. [All] and [One] are the usual way to use it.
 type Querier interface {
 	// Query calls each for every row of the result. Until it returns, the

@@ -3,10 +3,8 @@ package crow
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"maps"
 	"slices"
-	"strings"
 )
 
 // A Portable lets the rows of a table travel: in an export, an import, a share
@@ -71,30 +69,6 @@ func (p Portable) Read(ctx context.Context, q Querier, filter Filter, each func(
 	})
 }
 
-// Insert adds a record from elsewhere, under its id if it has one. Its Links
-// must already hold the ids of this Crow. A record that the table cannot take
-// is [Invalid], and leaves the transaction as it was.
-func (p Portable) Insert(ctx context.Context, tx Tx, r Record) (ID, error) {
-	columns, values, err := p.arrive(r)
-	if err != nil {
-		return 0, err
-	}
-	id, err := tx.Insert(ctx, "INSERT INTO "+p.Table+" ("+strings.Join(columns, ", ")+") VALUES ("+marks(values)+")", values...)
-	return id, p.refusal(err)
-}
-
-// Update is [Portable.Insert] for a record that replaces the row with that id.
-func (p Portable) Update(ctx context.Context, tx Tx, id ID, r Record) error {
-	r = maps.Clone(r)
-	r["id"] = int64(id)
-	columns, values, err := p.arrive(r)
-	if err != nil {
-		return err
-	}
-	_, err = tx.Exec(ctx, "UPDATE "+p.Table+" SET ("+strings.Join(columns, ", ")+") = ("+marks(values)+") WHERE id = ?", append(values, id)...)
-	return p.refusal(err)
-}
-
 // Complete returns a checked and completed copy of a record from elsewhere.
 func (p Portable) Complete(r Record) (Record, error) {
 	r = maps.Clone(r)
@@ -105,33 +79,4 @@ func (p Portable) Complete(r Record) (Record, error) {
 		return r, nil
 	}
 	return r, p.Arrive(r)
-}
-
-// arrive returns the columns of a completed copy of r, as SQL, and their values.
-func (p Portable) arrive(r Record) (columns []string, values []any, err error) {
-	if r, err = p.Complete(r); err != nil {
-		return nil, nil, err
-	}
-	columns = slices.Sorted(maps.Keys(r))
-	for i, column := range columns {
-		if column == "" || strings.Trim(column, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
-			return nil, nil, Errorf(Invalid, "%s has no field %.60q", p.Table, column)
-		}
-		columns[i], values = `"`+column+`"`, append(values, r[column])
-	}
-	return columns, values, nil
-}
-
-func marks(values []any) string { return strings.TrimSuffix(strings.Repeat("?, ", len(values)), ", ") }
-
-// refusal makes SQLite's complaints about a record fit to show.
-func (p Portable) refusal(err error) error {
-	const unknownColumn, constraint, mismatch = 1, 19, 20
-	if fault, ok := errors.AsType[interface {
-		error
-		Code() int
-	}](err); ok && slices.Contains([]int{unknownColumn, constraint, mismatch}, fault.Code()&0xff) {
-		return Errorf(Invalid, "%s cannot take the record: %s", p.Table, Clip(fault.Error(), 200))
-	}
-	return err
 }

@@ -72,3 +72,30 @@ func TestBadRecordsAreRefusedByName(t *testing.T) {
 		}
 	}
 }
+
+func TestManyRecordsGetTheirOwnIDsAndRefusals(t *testing.T) {
+	c := crowtest.New(t, aviary)
+	records := make([]crow.Record, 530)
+	for i := range records {
+		records[i] = crow.Record{"name": "rook", "shout": "", "count": int64(i)}
+		if i/100 == 3 {
+			records[i]["id"] = int64(9000 - i)
+		}
+	}
+	records[150]["name"], records[250]["id"] = nil, int64(5000)
+	err := c.Env.DB.Write(crow.Bulk(c.Context()), func(tx crow.Tx) error {
+		return birds.InsertAll(c.Context(), tx, records, func(i int, id crow.ID, refused error) error {
+			if i == 150 && crow.KindOf(refused) == crow.Invalid {
+				return nil
+			}
+			count, err := crow.One[int](c.Context(), tx, "SELECT count FROM birds WHERE id = ?", id)
+			if count != i || refused != nil {
+				t.Errorf("record %d was given the id of %d: %v", i, count, refused)
+			}
+			return err
+		})
+	})
+	if n, _ := crow.One[int](c.Context(), c.Env.DB, "SELECT count(*) FROM birds"); err != nil || n != len(records)-1 {
+		t.Errorf("%d rows, %v", n, err)
+	}
+}

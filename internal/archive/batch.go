@@ -10,12 +10,18 @@ import (
 
 // One transaction takes this much, so that other clients get their turn.
 const (
-	batchLines = 2000
+	batchLines = 1000
 	batchBytes = 4 << 20
 )
 
 // A step writes one line. A [crow.Invalid] error skips the line, and any other ends the import.
-type step func(tx crow.Tx) (added bool, err error)
+type step struct {
+	write func(tx crow.Tx) (added bool, err error)
+	// row, without write, is a completed record that needs only to be inserted.
+	row crow.Record
+	// there is the row's id in the archive.
+	there int64
+}
 
 // A batch writes the lines of one entry, some at a time.
 type batch struct {
@@ -57,10 +63,8 @@ func (b *batch) flush(ctx context.Context) error {
 		if err := b.part.checkAlone(ctx, tx, b.lines[0]); err != nil {
 			return err
 		}
-		for i, step := range b.steps {
-			if err := b.take(ctx, tx, b.lines[i], step); err != nil {
-				return err
-			}
+		if err := b.write(ctx, tx); err != nil {
+			return err
 		}
 		return b.part.advance(ctx, tx, last)
 	})
@@ -75,12 +79,32 @@ func (b *batch) flush(ctx context.Context) error {
 	return nil
 }
 
-func (b *batch) take(ctx context.Context, tx crow.Tx, line int, write step) error {
-	added, err := write(tx)
+// write takes the steps in order, and a run of plain rows together.
+func (b *batch) write(ctx context.Context, tx crow.Tx) (err error) {
+	for at := 0; at < len(b.steps) && err == nil; {
+		var rows []crow.Record
+		for i := at; i < len(b.steps) && b.steps[i].write == nil; i++ {
+			rows = append(rows, b.steps[i].row)
+		}
+		if rows == nil {
+			added, fault := b.steps[at].write(tx)
+			err = b.count(ctx, tx, at, added, fault)
+		} else {
+			err = b.part.table.InsertAll(ctx, tx, rows, func(i int, _ crow.ID, fault error) error { return b.count(ctx, tx, at+i, true, fault) })
+		}
+		at += max(1, len(rows))
+	}
+	return err
+}
+
+// count notes how a step ended.
+func (b *batch) count(ctx context.Context, tx crow.Tx, at int, added bool, err error) error {
+	line := b.lines[at]
 	switch {
 	case err != nil && crow.KindOf(err) != crow.Invalid:
 		return err
 	case err != nil:
+		b.part.refused[b.steps[at].there] = true
 		b.in.account.Skip(fmt.Sprintf("%s line %d", b.entry, line), err.Error())
 	case added:
 		b.in.account.Add(b.label, 1)

@@ -98,10 +98,10 @@ func (in *arrival) reserve(ctx context.Context) error {
 // write runs f as a transaction, which a dry run takes back.
 func (in *arrival) write(ctx context.Context, f func(tx crow.Tx) error) error {
 	if !in.account.DryRun {
-		return in.Env.DB.Write(ctx, f)
+		return in.Env.DB.Write(crow.Bulk(ctx), f)
 	}
 	rehearsed := errors.New("dry run")
-	err := in.Env.DB.Write(ctx, func(tx crow.Tx) error {
+	err := in.Env.DB.Write(crow.Bulk(ctx), func(tx crow.Tx) error {
 		// The rows that these link to have been taken back already.
 		_, err := tx.Exec(ctx, "PRAGMA defer_foreign_keys = ON")
 		if err == nil {

@@ -21,7 +21,7 @@ func (in *arrival) bringTables(ctx context.Context) error {
 func (in *arrival) bringHistory(ctx context.Context) error {
 	b := &batch{in: in, part: in.parts[changesTable], entry: historyName, label: historyLabel}
 	return b.run(ctx, func(_ int, line []byte) step {
-		return func(tx crow.Tx) (bool, error) { return in.bringVersion(ctx, tx, line) }
+		return step{write: func(tx crow.Tx) (bool, error) { return in.bringVersion(ctx, tx, line) }}
 	})
 }
 
@@ -32,7 +32,7 @@ func (b *batch) prepareRow(ctx context.Context, n int, line []byte) step {
 	there := r.Int("id")
 	_, here := p.here[there]
 	if here = here || p.known[n]; here && (isVacant(r) || !slices.Contains(p.vacant, crow.ID(p.id(there)))) {
-		return func(crow.Tx) (bool, error) { return false, nil }
+		return step{write: func(crow.Tx) (bool, error) { return false, nil }}
 	}
 	if err == nil {
 		err = b.in.checkLinks(p, r)
@@ -41,17 +41,19 @@ func (b *batch) prepareRow(ctx context.Context, n int, line []byte) step {
 		b.in.relink(p, r)
 		err = b.storeContent(ctx, there, r)
 	}
-	return func(tx crow.Tx) (bool, error) {
+	if err == nil && !here && t.numbered && t.Fit == nil {
+		if r, err = t.Complete(r); err == nil {
+			return step{row: r, there: there}
+		}
+	}
+	return step{there: there, write: func(tx crow.Tx) (bool, error) {
 		if err == nil && here {
 			err = t.Update(ctx, tx, crow.ID(r.Int("id")), r)
 		} else if err == nil {
 			err = t.insert(ctx, tx, r)
 		}
-		if err != nil {
-			p.refused[there] = true
-		}
 		return true, err
-	}
+	}}
 }
 
 // checkLinks returns a [crow.Invalid] error for a record that needs an item which is not here.

@@ -60,6 +60,9 @@ func (w *writer) join(ctx context.Context, f func(crow.Tx) error) (*batch, error
 	w.waiting.Add(-1)
 	defer w.mu.Unlock()
 
+	if w.batch != nil && crow.IsBulk(ctx) {
+		w.finish(w.conn.control("COMMIT")) // within a savepoint, each statement is slower than the last
+	}
 	first := w.batch == nil
 	if first {
 		if err := w.begin(ctx); err != nil {

@@ -75,7 +75,7 @@ func (e *Engine) indexBatch(ctx context.Context, x *index) (at state, err error)
 	if err := e.db.Read(ctx, func(db crow.Querier) error { return b.read(ctx, db, x, e.env.Now().Location()) }); err != nil || b.ids == nil {
 		return b.from, err
 	}
-	err = e.db.Write(ctx, func(tx crow.Tx) error {
+	err = e.db.Write(crow.Bulk(ctx), func(tx crow.Tx) error {
 		if at, err = x.state(ctx, tx); err != nil || at.Epoch != b.from.Epoch || at.Indexed != b.from.Indexed {
 			return err
 		}

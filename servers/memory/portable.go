@@ -41,7 +41,8 @@ func Sections(env *crow.Env) crow.Portable {
 const projectsTable = "projects"
 
 func (s server) memoryArrives(r crow.Record) error {
-	r.Default(crow.Record{"category": defaultCategory, "access_count": int64(0)})
+	// With the same columns in each, many memories share a statement.
+	r.Default(crow.Record{"category": defaultCategory, "access_count": int64(0), "context": nil, "source": nil, "instance_id": nil, "project_id": nil})
 	if err := cmp.Or(
 		arrival.Stamp(r, "created_at", s.Stamp()),
 		r.Within(map[string]int{"content": 50000, "context": 50000, "category": 500, "source": 500, "instance_id": 100, "tags": maxJoinedTags}),

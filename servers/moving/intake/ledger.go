@@ -26,6 +26,7 @@ type known struct {
 	marks map[int64]mark
 	ids   []crow.ID // ascending
 	// uuids and copies find an item that did not come by an import into this Crow.
+	// The first has those in the trash too.
 	uuids, copies map[int64]crow.ID
 }
 
@@ -36,6 +37,19 @@ func (k *known) load(ctx context.Context, q crow.Querier, t Table) error {
 		err := row.Scan(&key, &item, &digest)
 		k.marks[key] = mark{item: crow.ID(item), digest: digest}
 		return err
+	})
+	if err != nil {
+		return err
+	}
+	// The trash travels in an export, and the marks do not.
+	err = q.Query(ctx, "SELECT item, ifnull(before ->> 'uuid', '') FROM crow_versions WHERE after IS NULL", nil, func(row *sql.Rows) error {
+		var item int64
+		var uuid string
+		if err := row.Scan(&item, &uuid); err != nil || uuid == "" {
+			return err
+		}
+		k.uuids[hash(uuid)] = crow.ID(item)
+		return nil
 	})
 	if err != nil {
 		return err
@@ -102,18 +116,22 @@ func (s *Sink) write(ctx context.Context, tx crow.Tx) (taken []int64, err error)
 	if taken, err = crow.All[int64](ctx, tx, "SELECT key FROM imported WHERE key IN (SELECT value FROM json_each(?))", crow.JSONList(keys)); err != nil {
 		return nil, err
 	}
-	var marked []arrival
+	var fresh, found []arrival
 	for _, a := range s.batch {
-		if slices.Contains(taken, a.key) {
-			continue
-		} else if a.record != nil {
-			if a.item, err = s.Insert(ctx, tx, a.record); err != nil {
-				return nil, err
-			}
+		if a.record == nil {
+			found = append(found, a)
+		} else if !slices.Contains(taken, a.key) {
+			fresh = append(fresh, a)
 		}
-		marked = append(marked, a)
 	}
-	return taken, remember(ctx, tx, marked...)
+	err = s.InsertAll(ctx, tx, crow.Map(fresh, func(a arrival) crow.Record { return a.record }), func(i int, id crow.ID, err error) error {
+		fresh[i].item = id
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return taken, remember(ctx, tx, append(fresh, found...)...)
 }
 
 func remember(ctx context.Context, tx crow.Tx, arrivals ...arrival) error {

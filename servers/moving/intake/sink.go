@@ -3,7 +3,6 @@ package intake
 import (
 	"context"
 	"fmt"
-	"maps"
 
 	"github.com/google/uuid"
 
@@ -12,7 +11,7 @@ import (
 
 // One transaction writes this many items, or fewer once they have this many bytes.
 const (
-	batchItems = 2000
+	batchItems = 1000
 	batchBytes = 1 << 20
 )
 
@@ -63,8 +62,8 @@ func (s *Sink) Put(ctx context.Context, e Entry) error {
 	if s.run.project != 0 {
 		e.Record["project_id"] = int64(s.run.project)
 	}
-	whole := maps.Clone(e.Record)
-	if err := s.Arrive(whole); err != nil {
+	whole, err := s.Complete(e.Record)
+	if err != nil {
 		s.run.Skip(e.Where, err.Error())
 		return ctx.Err()
 	}
@@ -81,7 +80,7 @@ func (s *Sink) Put(ctx context.Context, e Entry) error {
 	s.marks[key] = now
 	switch {
 	case now.item == 0:
-		return s.queue(ctx, arrival{key, now, e.Record})
+		return s.queue(ctx, arrival{key, now, whole})
 	case !s.live(now.item):
 		s.run.Skip(e.Where, "deleted in Crow since an earlier import")
 		return ctx.Err()
@@ -115,7 +114,7 @@ func (s *Sink) flush(ctx context.Context) error {
 	}
 	var taken []int64
 	if !s.run.DryRun {
-		err := s.run.env.DB.Write(ctx, func(tx crow.Tx) (err error) {
+		err := s.run.env.DB.Write(crow.Bulk(ctx), func(tx crow.Tx) (err error) {
 			taken, err = s.write(ctx, tx)
 			return err
 		})
