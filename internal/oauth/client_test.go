@@ -103,6 +103,7 @@ func TestStrangersAreBounded(t *testing.T) {
 
 // A publisher stands in for the web, with one answer for any URL.
 type publisher struct {
+	crow.Web
 	answer  crow.WebResponse
 	err     error
 	fetches int
