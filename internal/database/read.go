@@ -20,13 +20,16 @@ func (db *DB) Query(ctx context.Context, query string, args []any, each func(*sq
 
 // Read implements [crow.DB].
 func (db *DB) Read(ctx context.Context, f func(crow.Querier) error) error {
-	return db.explain(db.readers.with(ctx, func(c *conn) error {
-		if err := c.control("BEGIN"); err != nil {
-			return err
-		}
-		defer func() { _ = c.control("ROLLBACK") }()
-		return f(c)
-	}))
+	return db.explain(db.readers.with(ctx, func(c *conn) error { return c.read(f) }))
+}
+
+// read runs f on one snapshot.
+func (c *conn) read(f func(crow.Querier) error) error {
+	if err := c.control("BEGIN"); err != nil {
+		return err
+	}
+	defer func() { _ = c.control("ROLLBACK") }()
+	return f(c)
 }
 
 // patience is how long a reader waits for its turn before it takes an extra
@@ -54,6 +57,7 @@ func (r *readers) init(path string) {
 }
 
 func (r *readers) with(ctx context.Context, f func(*conn) error) error {
+	growStack(0)
 	if r.awaitTurn() {
 		defer func() { <-r.turns }()
 	}

@@ -74,7 +74,7 @@ const toldWithin = 10
 
 // fit says from 0 to 1 how well an item belongs to the period. offset is the
 // time zone's, in seconds.
-func (p *period) fit(f *facts, offset int64) float32 {
+func (p *period) fit(f *traits, offset int64) float32 {
 	made := int64(f.seconds) >= p.from && int64(f.seconds) < p.to
 	said := f.said
 	if said == 0 {

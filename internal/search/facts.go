@@ -17,7 +17,13 @@ const usualImportance = 5
 
 // facts are what ranking needs to know of an item besides its terms.
 type facts struct {
-	sketch     sketch // of its gist
+	sketch sketch // of its gist
+	traits
+}
+
+// traits are the facts that every hit is scored by. A view keeps them apart from
+// the sketches, which only the best hits need.
+type traits struct {
 	seconds    uint32 // when it was made
 	sitting    uint32 // a hash of the occasion, or standsAlone, or unnamed
 	subject    uint16 // a hash of its first word that carries meaning
@@ -29,7 +35,7 @@ type facts struct {
 	fresh      bool // the view has analysed it, and ignores its stored postings
 }
 
-// Values of facts.sitting.
+// Values of traits.sitting.
 const (
 	standsAlone = iota
 	unnamed
@@ -38,7 +44,7 @@ const (
 // analyse returns the item's terms, repeats included, and its facts. The
 // terms of its text come first and in order, so that phrases can be found.
 func (it item) analyse(zone *time.Location) (terms []string, f facts) {
-	f = facts{
+	f.traits = traits{
 		seconds:    uint32(min(max(it.Time/1000, 0), math.MaxUint32)),
 		importance: uint8(min(max(cmp.Or(it.Importance, usualImportance), 1), 10)),
 	}
@@ -114,7 +120,7 @@ func hash(text string) uint32 { return uint32(xxhash.Sum64String(text)) }
 const sittingGap = 30 * 60
 
 // beside reports whether two items come from the same sitting.
-func (f *facts) beside(other *facts) bool {
+func (f *traits) beside(other *traits) bool {
 	return f.sitting != standsAlone && f.sitting == other.sitting && other.length > 0 &&
 		max(f.seconds, other.seconds)-min(f.seconds, other.seconds) <= sittingGap
 }
@@ -141,10 +147,10 @@ func (f facts) put(b []byte) {
 
 func factsAt(b []byte) facts {
 	le := binary.LittleEndian
-	return facts{
-		sketch: sketch{le.Uint64(b), le.Uint64(b[8:])}, seconds: le.Uint32(b[16:]), sitting: le.Uint32(b[20:]),
+	return facts{sketch{le.Uint64(b), le.Uint64(b[8:])}, traits{
+		seconds: le.Uint32(b[16:]), sitting: le.Uint32(b[20:]),
 		subject: le.Uint16(b[24:]), length: le.Uint16(b[26:]),
 		said: le.Uint16(b[28:]), about: days{le.Uint16(b[30:]), le.Uint16(b[32:])},
 		importance: b[34] & 0x7f, asks: b[34]&0x80 != 0,
-	}
+	}}
 }

@@ -31,6 +31,8 @@ type index struct {
 
 	mu   sync.Mutex
 	view *view
+
+	sketchbook sketchbook
 }
 
 func newIndex(c crow.Collection) (*index, error) {

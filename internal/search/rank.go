@@ -78,13 +78,13 @@ const leaders = 32
 // the sitting has a name.
 func (v *view) favourSittings(hits []hit) {
 	top := slices.Clone(best(hits, leaders))
-	var among uint64 // a quick test for a sitting that has no leader
+	var among [1024]bool // a quick test for a sitting that has no leader
 	for _, leader := range top {
-		among |= 1 << (v.facts[leader.at].sitting >> 2 % 64)
+		among[v.facts[leader.at].sitting>>2%1024] = true
 	}
 	for i, h := range hits {
 		f, share := &v.facts[h.at], h.score
-		if f.sitting > unnamed && among&(1<<(f.sitting>>2%64)) != 0 {
+		if f.sitting > unnamed && among[f.sitting>>2%1024] {
 			if at := slices.IndexFunc(top, func(leader hit) bool { return f.beside(&v.facts[leader.at]) }); at >= 0 {
 				share = top[at].score
 			}
@@ -128,7 +128,7 @@ func (v *view) newestFirst(hits []hit) {
 		h, f := hits[i], &v.facts[hits[i].at]
 		place := slices.IndexFunc(hits[:i], func(older hit) bool {
 			g := &v.facts[older.at]
-			return (f.seconds > g.seconds || f.seconds == g.seconds && f.seconds != 0 && h.id > older.id) && f.sketch.alike(&g.sketch) &&
+			return (f.seconds > g.seconds || f.seconds == g.seconds && f.seconds != 0 && h.id > older.id) && v.sketches[h.at].alike(&v.sketches[older.at]) &&
 				h.score >= newerShare*older.score && v.board.tallies[h.at].own >= v.board.tallies[older.at].own &&
 				f.importance+2 >= g.importance
 		})

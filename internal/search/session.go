@@ -21,6 +21,9 @@ const (
 // stored index, or bringing that up to date, to spare their analysis.
 const longTexts = 256 << 10
 
+// maxSkipped is likewise for a number of changes.
+const maxSkipped = 4 * tail
+
 // A session is one search: an index, locked, and one snapshot of the database.
 type session struct {
 	ctx context.Context
@@ -78,26 +81,33 @@ func (s *session) catchUp() (behind bool, err error) {
 // cheaper than going on.
 func (v *view) outdated(now state) bool {
 	return v.epoch != now.Epoch || v.seen > now.Latest || v.seen < now.Trimmed ||
-		now.Indexed-v.seen > 4*tail ||
+		now.Indexed-v.seen > maxSkipped ||
 		v.freshSize > maxFresh && now.Latest-now.Indexed < int64(len(v.freshTerms)/2)
 }
 
 func (s *session) loadView(now state) (*view, error) {
 	v := newView()
 	v.epoch, v.seen = now.Epoch, now.Indexed
-	return v, s.db.Query(s.ctx, s.sql("SELECT block, facts FROM crow_search_facts WHERE name = '{table}' ORDER BY block"), nil,
+	return v, s.eachBlock(s.ctx, s.db, func(block int64, packed []byte) {
+		start := v.slotOf(crow.ID(block * blockSize))
+		for i := range slot(blockSize) {
+			v.setFacts(start+i, factsAt(packed[i*factsSize:]))
+		}
+	})
+}
+
+// eachBlock gives f the stored facts, a block at a time and in order.
+func (x *index) eachBlock(ctx context.Context, db crow.Querier, f func(block int64, packed []byte)) error {
+	return db.Query(ctx, x.sql("SELECT block, facts FROM crow_search_facts WHERE name = '{table}' ORDER BY block"), nil,
 		func(row *sql.Rows) error {
 			var block int64
 			var packed sql.RawBytes
 			if err := row.Scan(&block, &packed); err != nil {
 				return err
 			} else if len(packed) != blockSize*factsSize {
-				return fmt.Errorf("the index of %s has another format; restart Crow", s.Table)
+				return fmt.Errorf("the index of %s has another format; restart Crow", x.Table)
 			}
-			start := v.slotOf(crow.ID(block * blockSize))
-			for i := range slot(blockSize) {
-				v.setFacts(start+i, factsAt(packed[i*factsSize:]))
-			}
+			f(block, packed)
 			return nil
 		})
 }

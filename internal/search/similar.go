@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/crow-mcp/crow"
@@ -33,39 +34,38 @@ func (e *Engine) Similar(ctx context.Context, table, text string, filter crow.Fi
 	if filter, err = e.forCaller(ctx, table, filter); err != nil {
 		return found, err
 	}
-	terms := tellingTerms(text)
-	err = e.withSession(ctx, table, func(s *session) error {
-		for _, h := range best(s.view.sketchedLike(sketchOf(crow.Map(terms, hash))), maxTried) {
-			items, err := crow.All[crow.Item](ctx, s.db,
-				s.sql("SELECT id, {time} AS time, {gist} AS body FROM {table} WHERE id = ? AND ")+filter.SQL(), append([]any{h.id}, filter.Args()...)...)
-			if err != nil {
-				return err
+	x, err := e.index(table)
+	if err != nil {
+		return found, err
+	}
+	terms, book := tellingTerms(text), &x.sketchbook
+	look := func(catchUp func(context.Context, crow.Querier, *index) error) func(crow.Querier) error {
+		return func(db crow.Querier) (err error) {
+			if err = catchUp(ctx, db, x); err == nil {
+				found, err = x.firstClose(ctx, db, best(book.like(sketchOfTerms(terms)), maxTried), terms, filter)
 			}
-			if len(items) > 0 && overlap(terms, tellingTerms(items[0].Body)) >= closeShare {
-				found = items[0]
-				break
-			}
+			return err
 		}
-		return nil
-	})
+	}
+	// The lock comes first, so that the sketchbook never meets an older snapshot.
+	book.mu.Lock()
+	defer book.mu.Unlock()
+	if err = e.db.Glance(ctx, look(book.follow)); errors.Is(err, errBehind) {
+		err = e.db.Read(ctx, look(book.load))
+	}
 	return found, err
 }
 
-func (v *view) sketchedLike(wanted sketch) (likely []hit) {
-	size := wanted.size()
-	for at := range v.facts {
-		other := &v.facts[at].sketch
-		common := wanted.shared(other)
-		if 3*common < size || common == 0 {
-			continue
-		}
-		// Full sketches share some bits by chance.
-		sizes, chance := float32(size+other.size()), float32((size-common)*(other.size()-common))/128
-		if share := 2 * (float32(common) - chance) / sizes; share >= 0.95*closeShare {
-			likely = append(likely, hit{id: v.idOf(slot(at)), score: share})
+// firstClose returns the first of the hits that passes the filter and is close to terms, or the zero Item.
+func (x *index) firstClose(ctx context.Context, db crow.Querier, hits []hit, terms []string, filter crow.Filter) (crow.Item, error) {
+	for _, h := range hits {
+		it, err := crow.OneOr[crow.Item](ctx, db, nil,
+			x.sql("SELECT id, {time} AS time, {gist} AS body FROM {table} WHERE id = ? AND ")+filter.SQL(), append([]any{h.id}, filter.Args()...)...)
+		if err != nil || it.ID != 0 && overlap(terms, tellingTerms(it.Body)) >= closeShare {
+			return it, err
 		}
 	}
-	return likely
+	return crow.Item{}, nil
 }
 
 // overlap returns the share of two sets of terms that they have in common.

@@ -3,6 +3,8 @@ package search
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/crow-mcp/crow"
 )
 
 // A sketch has a bit for each word of a text. Of a long text it takes the
@@ -19,6 +21,8 @@ func sketchOf(hashes []uint32) (s sketch) {
 	}
 	return s
 }
+
+func sketchOfTerms(terms []string) sketch { return sketchOf(crow.Map(terms, hash)) }
 
 func (s *sketch) size() int { return s.shared(s) }
 

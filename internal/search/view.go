@@ -36,11 +36,12 @@ type view struct {
 	epoch int64
 	seen  int64 // the last change taken in
 
-	blocks []int64        // the block of ids behind each run of slots
-	starts map[int64]slot // and the reverse
-	facts  []facts        // by slot
-	items  int
-	length int // of all items together
+	blocks   []int64        // the block of ids behind each run of slots
+	starts   map[int64]slot // and the reverse
+	facts    []traits       // by slot
+	sketches []sketch       // likewise
+	items    int
+	length   int // of all items together
 
 	stored     map[string][]posting // read from FTS5, and out of date for fresh items
 	storedSize int
@@ -68,7 +69,8 @@ func (v *view) slotOf(id crow.ID) slot {
 		start = slot(len(v.facts))
 		v.starts[block] = start
 		v.blocks = append(v.blocks, block)
-		v.facts = append(v.facts, make([]facts, blockSize)...)
+		v.facts = append(v.facts, make([]traits, blockSize)...)
+		v.sketches = append(v.sketches, make([]sketch, blockSize)...)
 	}
 	return start + slot(id%blockSize)
 }
@@ -81,7 +83,7 @@ func (v *view) setFacts(at slot, f facts) {
 	old := v.facts[at]
 	v.items += int(min(f.length, 1)) - int(min(old.length, 1))
 	v.length += int(f.length) - int(old.length)
-	v.facts[at] = f
+	v.facts[at], v.sketches[at] = f.traits, f.sketch
 }
 
 // replace gives an item new terms and facts. With neither, it removes the item.

@@ -83,8 +83,9 @@ func selectMemories(ctx context.Context, q crow.Querier, rest string, args ...an
 
 // memoriesByID returns those of the memories that exist for the caller, in the order of ids.
 func memoriesByID(ctx context.Context, q crow.Querier, ids ...crow.ID) ([]memory, error) {
-	found, err := selectMemories(ctx, q,
-		"JOIN (SELECT key AS place, value AS wanted FROM json_each(?)) ON id = wanted ORDER BY place", crow.JSONList(ids))
+	// A CROSS JOIN takes its left side in order, so nothing has to be sorted.
+	found, err := crow.All[memory](ctx, q,
+		"SELECT "+memoryColumns+" FROM (SELECT value AS wanted FROM json_each(?)) CROSS JOIN memories ON id = wanted", crow.JSONList(ids))
 	caller := crow.CallerOf(ctx)
 	return slices.DeleteFunc(found, func(m memory) bool { return !caller.Reaches(m.ProjectID) }), err
 }

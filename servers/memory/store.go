@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/crow-mcp/crow"
 )
 
@@ -51,14 +49,11 @@ func (s server) store(ctx context.Context, in storeInput) (_ crow.Result, err er
 	}
 	var r receipt
 	var near crow.Item
-	var looking errgroup.Group
 	err = errAlters
 	if in.Supersedes == 0 {
-		// Looking takes about as long as the write, so they overlap.
-		looking.Go(func() (err error) {
-			near, err = s.closeTo(ctx, in)
-			return err
-		})
+		if near, err = s.closeTo(ctx, in); err != nil { // it is only a hint
+			s.Log.WarnContext(ctx, "could not look for a close memory", "error", err)
+		}
 		err = s.DB.Write(ctx, func(tx crow.Tx) (err error) {
 			r, err = s.put(ctx, tx, in)
 			if err == nil && r.Amended {
@@ -66,9 +61,6 @@ func (s server) store(ctx context.Context, in storeInput) (_ crow.Result, err er
 			}
 			return err
 		})
-	}
-	if err := looking.Wait(); err != nil { // it is only a hint
-		s.Log.WarnContext(ctx, "could not look for a close memory", "error", err)
 	}
 	if errors.Is(err, errAlters) {
 		r, err = s.storeAsChange(ctx, in)
@@ -94,6 +86,12 @@ func (s server) storeAsChange(ctx context.Context, in storeInput) (r receipt, er
 		r.Superseded = in.Supersedes
 		if r.Repeat && !r.Amended { // so that the change is in this memory's history too
 			if _, err := tx.Exec(ctx, "UPDATE memories SET updated_at = max(?, updated_at + 1) WHERE id = ?", s.Stamp(), r.ID); err != nil {
+				return err
+			}
+		}
+		if !r.Repeat { // it joins the outdated one's project, on the machine that has that
+			if _, err := tx.Exec(ctx, `UPDATE memories SET project_elsewhere = 1
+				WHERE id = ? AND (SELECT project_elsewhere FROM memories WHERE id = ?)`, r.ID, in.Supersedes); err != nil {
 				return err
 			}
 		}
