@@ -51,6 +51,7 @@ func (a *Action) compile() (err error) {
 	if a.input, err = params.Of(a.Input); err != nil {
 		return err
 	}
+	a.input.NameTool(a.Short)
 	a.Params = a.input
 	if a.Preview != nil {
 		a.Params = a.input.With(confirmParam)

@@ -23,6 +23,9 @@ func (p *Param) decodeFields(args Args, to reflect.Value, prefix string) error {
 	given := make([]*Param, 0, len(p.Fields))
 	for _, arg := range args {
 		f := p.field(arg.Name)
+		if f == nil {
+			f = p.idField(arg.Name)
+		}
 		switch {
 		case f == nil:
 			return crow.Errorf(crow.Invalid, "Unknown parameter %.60q.%s", prefix+arg.Name, suggest.Hint(arg.Name, p.names()))
@@ -85,7 +88,7 @@ func (p *Param) decode(value jsontext.Value, to reflect.Value, path string) erro
 	switch {
 	case p.Type == Object:
 		return p.decodeObject(value, to, path)
-	case value.Kind() == '[' && (p.Type == Array || p.goType == tagsType):
+	case value.Kind() == '[' && (p.Type == Array || p.join != ""):
 		return p.decodeList(value, to, path)
 	case value.Kind() == '{' && p.Type == Array:
 		return p.decodeItems(Args{{Value: value}}, to, path)
@@ -132,13 +135,13 @@ func (p *Param) decodeList(value jsontext.Value, to reflect.Value, path string) 
 	if p.Type == Array {
 		return p.decodeItems(items, to, path)
 	}
-	tags := make([]string, len(items))
+	texts := make([]string, len(items))
 	for i, item := range items {
-		if tags[i], err = textOf(item.Value, path); err != nil {
+		if texts[i], err = textOf(item.Value, path); err != nil {
 			return err
 		}
 	}
-	return p.setString(strings.Join(tags, ","), to, path)
+	return p.setString(strings.Join(texts, p.join), to, path)
 }
 
 func (p *Param) decodeItems(items Args, to reflect.Value, path string) error {

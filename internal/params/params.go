@@ -48,6 +48,8 @@ type Param struct {
 	key     string
 	pointer bool
 	preset  reflect.Value // Default, decoded
+	join    string        // what parts the items of a list that is sent for text
+	tool    string        // see [Param.NameTool]
 }
 
 var (
@@ -80,8 +82,10 @@ func (p *Param) describe(t reflect.Type, tag reflect.StructTag, maxTag string) (
 	case kind == reflect.String && tag.Get("enum") != "":
 		p.Type, p.Enum = String, strings.Split(tag.Get("enum"), ",")
 		return nil
+	case t == tagsType:
+		p.Type, p.join = String, ","
 	case kind == reflect.String:
-		p.Type = String
+		p.Type, p.join = String, tag.Get("join")
 	case kind == reflect.Int || kind == reflect.Int64:
 		p.Type = Integer
 	case kind == reflect.Float64:

@@ -3,6 +3,7 @@ package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -25,8 +26,12 @@ func Key(name string) string {
 func Nearest(wrong string, names []string) int {
 	key := Key(fmt.Sprintf("%.100s", wrong))
 	best, least := -1, 0.6
+	first, rest, _ := strings.Cut(fmt.Sprintf("%.100s", wrong), "_")
+	turned := Key(rest + first) // project_get for get_project
 	for i, name := range names {
-		name = Key(name)
+		if name = Key(name); name == turned && !slices.Contains(names, wrong) {
+			return i
+		}
 		unlike := float64(levenshtein.ComputeDistance(key, name)) / float64(max(len(key), len(name), 1))
 		if min(len(key), len(name)) > 1 && (strings.Contains(name, key) || strings.Contains(key, name)) {
 			unlike /= 3

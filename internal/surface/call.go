@@ -53,6 +53,9 @@ func (s *Set) call(ctx context.Context, a *catalog.Action, args []byte) catalog.
 // dispatch runs the action that an envelope names, in its turn.
 func (s *Set) dispatch(ctx context.Context, category string, envelope []byte) catalog.Reply {
 	a, args, err := s.cat.Open(ctx, category, envelope)
+	if crow.KindOf(err) == crow.NotFound {
+		err = crow.Errorf(crow.NotFound, "%w%s", err, s.alternatives(ctx, category, envelope))
+	}
 	if err != nil {
 		return catalog.Failure(err)
 	}

@@ -20,6 +20,8 @@ const (
 	maxSample = 30
 	// maxFound is the most actions that a query is answered with.
 	maxFound = 5
+	// maxAlternatives is the most that an unknown action is answered with.
+	maxAlternatives = 3
 )
 
 type discoverInput struct {
@@ -92,9 +94,26 @@ func (s *Set) find(ctx context.Context, category, request string) (crow.Result, 
 	found, err := s.options.Finder.Find(ctx, request, servers, maxFound)
 	hint := s.skillHint(ctx, category, request, servers)
 	if len(found) == 0 {
-		return crow.Textf("No action fits. Try other words, or leave out query for the list.%s", hint), err
+		return crow.Textf("No action fits. Say what you want to do, such as search or save, or leave out query for the list.%s", hint), err
 	}
 	return crow.Result{Text: strings.Join(crow.Map(found, (*catalog.Action).Line), "\n") + hint}, err
+}
+
+// alternatives lists the actions that the words of an unknown one ask for, or returns "".
+// A guess such as list_notes is often spelt like one action and means another.
+func (s *Set) alternatives(ctx context.Context, category string, envelope []byte) string {
+	// The error that this adds to matters more than any of these.
+	name, _, _ := catalog.Unwrap(envelope)
+	servers, err := s.serversOf(ctx, category)
+	if err != nil {
+		return ""
+	}
+	request := strings.ReplaceAll(fmt.Sprintf("%.100s", strings.TrimPrefix(name, prefix)), "_", " ")
+	found, _ := s.options.Finder.Find(ctx, request, servers, maxAlternatives)
+	if len(found) == 0 {
+		return ""
+	}
+	return "\nBy its words, these fit best:\n" + strings.Join(crow.Map(found, (*catalog.Action).Line), "\n")
 }
 
 func (s *Set) define(ctx context.Context, category, action string, offset int) (crow.Result, error) {

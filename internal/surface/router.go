@@ -46,7 +46,7 @@ func (s *Set) router() (mode, error) {
 	if s.narrowed {
 		more = s.othersIfAny
 	} else {
-		tools = append(tools, othersDefinition(crow.Changes|crow.Reaches))
+		tools = append(tools, s.othersDefinition(crow.Changes|crow.Reaches))
 	}
 	tools = append(tools, toolsOf(own)...)
 
@@ -72,15 +72,21 @@ func (s *Set) router() (mode, error) {
 	return mode{tools: tools, servers: s.cat.Servers(), call: call, more: more}, nil
 }
 
-func othersDefinition(effects crow.Effect) *mcp.Tool {
-	return dispatchTool(othersTool, "Run a tool of an integration, backend or add-on, as server/tool. crow_discover finds them.", othersSchema, effects)
+// othersDefinition names the actions that are compiled in. Outside ones are left to crow_discover.
+func (s *Set) othersDefinition(effects crow.Effect) *mcp.Tool {
+	others := &catalog.Server{}
+	others.Summary = "Run a tool of an integration, backend or add-on, as server/tool. crow_discover finds them."
+	for _, server := range s.others() {
+		others.Actions = append(others.Actions, server.Actions...)
+	}
+	return dispatchTool(othersTool, describe(others), othersSchema, effects)
 }
 
 // othersIfAny lists crow_tools for a caller with limits, if it reaches anything.
 func (s *Set) othersIfAny(ctx context.Context) ([]*mcp.Tool, error) {
 	servers, err := s.allOthers(ctx)
 	if effects := effectsOf(servers...); effects != 0 {
-		return []*mcp.Tool{othersDefinition(effects)}, err
+		return []*mcp.Tool{s.othersDefinition(effects)}, err
 	}
 	return nil, err
 }
@@ -93,6 +99,9 @@ func dispatchTool(name, description, schema string, effects crow.Effect) *mcp.To
 // their signatures. Spaces alone part them, as commas would cost a token each.
 // If that is too long for clients it gives up the signatures, and then names.
 func describe(server *catalog.Server) string {
+	if len(server.Actions) == 0 {
+		return server.Summary
+	}
 	var signatures, common, rest []string
 	for _, a := range server.Actions {
 		if a.Common {

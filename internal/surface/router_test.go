@@ -38,6 +38,8 @@ func TestRouter(t *testing.T) {
 			{"crow_tools", `[]`, "error:", "object"},
 			{"crow_notes", `{}`, "error: action is required"},
 			{"crow_notes", `{"action":"add_nte"}`, "error:", "add_note(text, pin?)"},
+			{"crow_notes", `{"action":"note_add"}`, "error:", "Did you mean notes/add_note("},
+			{"crow_garden", `{"action":"show_all_the_beds"}`, "error:", "\n- garden/list_beds("},
 			{"crow_gardn", `{}`, "error:", "Did you mean crow_garden?"},
 			{"crow_discover", `{}`, "- notes (3 actions): Keep notes.", "- tools (1 action): From clock."},
 			{"crow_discover", `{"category":"yard"}`, "crow_garden", "\n- garden/list_beds(text, pin?): Does list_beds."},

@@ -54,7 +54,7 @@ func New(env *crow.Env) crow.Server {
 
 func (s server) sourceTools() []crow.Tool {
 	return []crow.Tool{
-		crow.NewTool("crow_media_add_source", "Follow a feed, search or channel.", crow.Adds|crow.Reaches, s.addSource).
+		crow.NewTool("crow_media_add_source", "Follow a feed, search or channel.", crow.Adds|crow.Reaches, s.addSource).AsCommon().
 			WithHelp("Subscribe to a news site, magazine, blog, newsletter, podcast or YouTube channel, to keep up with it and stay up to date.\n" +
 				"Give one of url (an RSS, Atom or JSON feed, or a website, whose feed is found), query (a Google News search, to track a " +
 				"topic) and youtube_channel (id, @handle or URL)."),

@@ -24,7 +24,7 @@ func (s server) memoryTools() []crow.Tool {
 			WithHelp("Describe the conversation, situation or what you are working on, and load the relevant background from memory, to catch up "+
 				"or pick up where you left off.\n"+
 				"Memories whose source is maker-lab need include_maker_lab. "+periodHelp),
-		crow.NewTool("crow_deep_recall", "Search memories, sources, notes and posts.", crow.Reads, s.deepRecall).
+		crow.NewTool("crow_deep_recall", "Search memories, research, files, posts and news.", crow.Reads, s.deepRecall).
 			WithHelp("Find anything and everything that I have on a topic, anywhere, across all my data at once, when you do not know where it was "+
 				"saved.\n"+
 				"Each hit is labelled with its kind and id. It searches every store, files included, and names them; include_sources picks "+

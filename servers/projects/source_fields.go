@@ -19,14 +19,14 @@ type sourceFields struct {
 	Title string `json:"title,omitempty" max:"500"`
 	sourceSort
 	ProjectID       *crow.ID   `json:"project_id,omitempty"`
-	Authors         *string    `json:"authors,omitempty" max:"1000"`
+	Authors         *string    `json:"authors,omitempty" max:"1000" join:"; "`
 	Date            *string    `json:"publication_date,omitempty" max:"20"`
 	Container       *string    `json:"container_title,omitempty" max:"500"`
 	Volume          *string    `json:"volume,omitempty" max:"100"`
 	Issue           *string    `json:"issue,omitempty" max:"100"`
 	Pages           *string    `json:"pages,omitempty" max:"100"`
 	Edition         *string    `json:"edition,omitempty" max:"100"`
-	Editors         *string    `json:"editors,omitempty" max:"1000"`
+	Editors         *string    `json:"editors,omitempty" max:"1000" join:"; "`
 	Publisher       *string    `json:"publisher,omitempty" max:"1000"`
 	URL             *string    `json:"url,omitempty" max:"2000"`
 	DOI             *string    `json:"doi,omitempty" max:"500"`

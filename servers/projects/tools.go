@@ -10,8 +10,8 @@ const fetchHelp = "fetch=doi fills empty fields from Crossref or DataCite; fetch
 
 func (s server) projectTools() []crow.Tool {
 	return []crow.Tool{
-		crow.NewTool("crow_create_project", "Start a project.", crow.Adds, s.createProject).
-			WithHelp("Set up or begin a new research project, study, investigation, thesis or piece of work, to gather sources, notes and files.\n" +
+		crow.NewTool("crow_create_project", "Create a project.", crow.Adds, s.createProject).
+			WithHelp("Start, set up or begin a new research project, study, investigation, thesis or piece of work, to gather sources, notes and files.\n" +
 				"Usual types: research, data_connector."),
 		crow.NewTool("crow_list_projects", "Browse projects.", crow.Reads, s.listProjects).
 			WithHelp("What am I working on? Shows all my research projects and studies, active, ongoing or finished, last updated first, with " +
@@ -35,7 +35,7 @@ func (s server) projectTools() []crow.Tool {
 
 func (s server) sourceTools() []crow.Tool {
 	return []crow.Tool{
-		crow.NewTool("crow_add_source", "Save and cite a source.", crow.Adds|crow.Reaches, s.addSource).
+		crow.NewTool("crow_add_source", "Add a source to a project, and cite it.", crow.Adds|crow.Reaches, s.addSource).
 			WithHelp("Keep, record or log a paper, preprint, journal article, book, report, web page, link or video as a reference in my research " +
 				"library or literature, by its details, DOI or URL, and get its citation.\n" +
 				"title is required unless it is fetched. " + fetchHelp + " Write authors in any usual way, an organisation in {braces}. container_title is the journal, site, or book of a chapter. " +

@@ -55,7 +55,7 @@ func New(env *crow.Env) crow.Server {
 
 func (s server) tools() []crow.Tool {
 	return crow.InProjects(
-		crow.NewTool("crow_upload_file", "Store a file, or get a link to upload one.", crow.Adds, s.upload).Covering(uploadRoute).
+		crow.NewTool("crow_upload_file", "Store a file, or get a link to upload one.", crow.Adds, s.upload).Covering(uploadRoute).AsCommon().
 			WithHelp("Save, keep, attach or put in storage a document, PDF, photo, image, scan, spreadsheet, slides, video or recording.\n"+
 				"data_base64 takes up to 1 MB; without it you get a link to PUT a larger file to. reference_type is research_source, "+
 				"research_note, or blog_post, which shows the file on the blog with that post."),
@@ -63,7 +63,7 @@ func (s server) tools() []crow.Tool {
 			WithHelp("Which documents, PDFs, photos, images and other files do I have? Finds uploads and attachments, newest first, with their "+
 				"keys.\n"+
 				"mime_type is a prefix such as image/, and name a part of the file's name."),
-		crow.NewTool("crow_read_file", "Read a file's text.", crow.Reads, s.read).
+		crow.NewTool("crow_read_file", "Read a file's text.", crow.Reads, s.read).AsCommon().
 			WithHelp("What does an uploaded PDF, Markdown, HTML or text document say? Open it to summarise it, quote it or answer from it.\n"+
 				"Gives its contents a page at a time. deep_recall searches them all."),
 		crow.NewTool("crow_get_file_url", "Get a download link.", crow.Reads, s.getURL).Covering(downloadRoute).

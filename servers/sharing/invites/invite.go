@@ -37,10 +37,10 @@ type Invite struct {
 func (d Door) Tools() []crow.Tool {
 	const pairs = crow.Adds | crow.Reaches
 	return []crow.Tool{
-		crow.NewTool("crow_generate_invite", "Make an invite code.", pairs, d.generate).
+		crow.NewTool("crow_generate_invite", "Invite a new contact by code.", pairs, d.generate).
 			WithHelp("Add a friend, relative or colleague who also uses Crow as a new contact: give them this code to connect, pair or link up.\n" +
 				"It works once, within 24 hours. display_name is your name for them."),
-		crow.NewTool("crow_accept_invite", "Accept an invite code or link.", pairs, d.accept).
+		crow.NewTool("crow_accept_invite", "Add a contact by their invite.", pairs, d.accept).
 			WithHelp("Add the friend or colleague who gave or sent me a long code starting crow: as a contact.\n" +
 				"display_name is your name for them. Show the user the safety number."),
 		crow.NewTool("crow_generate_short_invite", "Make a 12-character invite.", pairs, d.generateShort).

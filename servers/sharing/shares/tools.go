@@ -12,7 +12,7 @@ import (
 func Tools(env *crow.Env, post *courier.Courier) []crow.Tool {
 	s := server{env, post}
 	return []crow.Tool{
-		crow.NewGatedTool("crow_share", "Send a contact a copy.", crow.Changes|crow.Reaches, s.previewShare, s.share).
+		crow.NewGatedTool("crow_share", "Send a contact a copy.", crow.Changes|crow.Reaches, s.previewShare, s.share).AsCommon().
 			WithHelp("Give, send, pass on, forward or hand over a memory, source, note, post or whole research project to a friend or colleague.\n" +
 				"It waits in their inbox until they accept it. Later edits do not follow: share it again. role and capabilities set their " +
 				"membership of a project here; permissions and mode change nothing."),
