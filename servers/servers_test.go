@@ -3,11 +3,14 @@ package servers_test
 import (
 	"encoding/json"
 	"flag"
+	"maps"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tiktoken-go/tokenizer/codec"
 
 	"github.com/crow-mcp/crow/crowtest"
@@ -47,21 +50,56 @@ func start(t *testing.T) (*crowtest.Crow, *surface.Set) {
 func TestContextBudgets(t *testing.T) {
 	_, set := start(t)
 	o200k := codec.NewO200kBase()
-	for mode, budget := range map[string]int{"router": 1500, "core": 2700} {
-		tools, err := set.Tools(mode)
-		must(t, err)
-		text, err := cost.Text(tools)
+	for modes, budget := range map[string]int{"router": 1500, "core": 2700, "memory projects blog sharing storage consulting": 12500} {
+		var all []*mcp.Tool
+		for mode := range strings.FieldsSeq(modes) {
+			tools, err := set.Tools(mode)
+			must(t, err)
+			all = append(all, tools...)
+			instructions, err := o200k.Count(set.Instructions(t.Context(), mode))
+			must(t, err)
+			if len(tools) == 0 || instructions > 250 {
+				t.Errorf("%s has %d tools, and instructions of %d tokens; want some, and at most 250", mode, len(tools), instructions)
+			}
+		}
+		text, err := cost.Text(all)
 		must(t, err)
 		tokens, err := o200k.Count(text)
 		must(t, err)
-		instructions, err := o200k.Count(set.Instructions(t.Context(), mode))
-		must(t, err)
-		t.Logf("%s: %d tokens (estimated %d), instructions %d", mode, tokens, cost.Estimate(text), instructions)
-		if tokens > budget || instructions > 250 {
-			t.Errorf("%s is over its budget of %d, or its instructions over 250", mode, budget)
+		t.Logf("%s: %d tokens (estimated %d)", modes, tokens, cost.Estimate(text))
+		if tokens > budget {
+			t.Errorf("%s: %d tokens, over the budget of %d", modes, tokens, budget)
 		}
 		if math.Abs(float64(cost.Estimate(text)-tokens)) > float64(tokens)/10 {
-			t.Errorf("the estimate for %s is off by more than a tenth", mode)
+			t.Errorf("the estimate for %s is off by more than a tenth", modes)
+		}
+	}
+}
+
+func TestRouterNamesEveryActionInNineTools(t *testing.T) {
+	c, set := start(t)
+	tools, err := set.Tools("router")
+	must(t, err)
+	named := map[string][]string{}
+	for _, tool := range tools {
+		for word := range strings.FieldsSeq(tool.Description) {
+			name, _, _ := strings.Cut(word, "(")
+			named[tool.Name] = append(named[tool.Name], name)
+		}
+	}
+	want := strings.Fields("crow_blog crow_consulting crow_discover crow_media crow_memory crow_projects crow_sharing crow_storage crow_tools")
+	if got := slices.Sorted(maps.Keys(named)); len(tools) != len(want) || !slices.Equal(got, want) {
+		t.Errorf("the router has %d tools: %v", len(tools), got)
+	}
+	for _, s := range c.App.Catalog.Servers() {
+		tool := "crow_tools"
+		if s.Category {
+			tool = "crow_" + s.Name
+		}
+		for _, a := range s.Actions {
+			if !slices.Contains(named[tool], a.Short) {
+				t.Errorf("%s does not name %s", tool, a.Short)
+			}
 		}
 	}
 }
