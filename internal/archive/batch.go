@@ -10,7 +10,7 @@ import (
 
 // One transaction takes this much, so that other clients get their turn.
 const (
-	batchLines = 1000
+	batchLines = 2000
 	batchBytes = 4 << 20
 )
 
