@@ -29,6 +29,9 @@ type index struct {
 	names *strings.Replacer
 	texts sync.Map // SQL templates, filled in
 
+	// indexing is held for a batch, so that no two goroutines analyse the same one.
+	indexing sync.Mutex
+
 	mu   sync.Mutex
 	view *view
 

@@ -71,6 +71,8 @@ type entry struct {
 // indexBatch analyses outside the write lock, and then writes unless another
 // process has indexed the same changes meanwhile.
 func (e *Engine) indexBatch(ctx context.Context, x *index) (at state, err error) {
+	x.indexing.Lock()
+	defer x.indexing.Unlock()
 	var b batch
 	if err := e.db.Read(ctx, func(db crow.Querier) error { return b.read(ctx, db, x, e.env.Now().Location()) }); err != nil || b.ids == nil {
 		return b.from, err
