@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/sharing/courier"
 	"github.com/crow-mcp/crow/servers/sharing/identity"
 )
 
@@ -47,16 +48,29 @@ func (m *move) identity(context.Context) error {
 		m.skip(identity.File, err.Error())
 	case own == nil:
 		m.account.Add(kind, 1)
-		if !m.dryRun {
+		if m.known = true; !m.dryRun {
 			return publish(copied, ours)
 		}
 	case own.CrowID == theirs.CrowID:
 		m.account.Present(kind, 1)
+		m.known = true
 	default:
 		m.skip(identity.File, fmt.Sprintf("this Crow is %s already, and your contacts know you as %s. To be that again, stop Crow, move %s away, "+
 			"and import again", own.CrowID, theirs.CrowID, ours))
 	}
 	return nil
+}
+
+// listen has Crow receive what contacts send to the identity that came in, as Node did.
+func (m *move) listen(ctx context.Context) error {
+	if !m.known || len(m.kept["contacts"]) == 0 {
+		return nil
+	}
+	m.note("With your identity and contacts here, a running Crow listens for their messages on its relays.")
+	if m.dryRun {
+		return nil
+	}
+	return courier.New(m.Env).Start(ctx)
 }
 
 // publish moves a file to its place once it is on disk.

@@ -48,6 +48,8 @@ type move struct {
 	// owned has the projects in which the owner is, or was, a member.
 	owned map[int64]bool
 	dois  map[string]bool
+	// known is set if this Crow has the identity that Node's contacts know.
+	known bool
 
 	account crow.Account
 	// mends counts the values that were changed, by table and how.
@@ -73,7 +75,7 @@ func (m *move) run(ctx context.Context, req crow.ImportRequest) (crow.Result, er
 	instance, _ := fs.ReadFile(m.from.folder, "instance-id") // early versions have none
 	m.instance = strings.TrimSpace(strings.TrimPrefix(string(instance), "\uFEFF"))
 	// The identity comes first, since a Crow that starts without one makes its own.
-	for _, step := range []func(context.Context) error{m.identity, m.folders, m.tables, m.settings, m.arrive, m.token, m.storedFiles} {
+	for _, step := range []func(context.Context) error{m.identity, m.folders, m.tables, m.settings, m.arrive, m.token, m.listen, m.storedFiles} {
 		if err := step(ctx); err != nil {
 			return crow.Result{}, err
 		}

@@ -159,3 +159,18 @@ func TestFilesKeepPointingAtTheirBytes(t *testing.T) {
 	_, err := storage.FilesOf(c.Env).Stat(c.Context(), "1-swarm.txt")
 	must(t, err)
 }
+
+func TestCrowListensOnlyForAnIdentityThatCameIn(t *testing.T) {
+	t.Parallel()
+	const started = "SELECT format('%d', count(*)) FROM courier_state"
+	c, dir := start(t), lateFolder(t)
+	bring(t, c, dir, true)
+	wantRows(t, c, map[string]string{started: "0"})
+	own := filepath.Join(c.Env.DataDir, "identity.json")
+	write(t, own, identityOf(9))
+	bring(t, c, dir, false)
+	wantRows(t, c, map[string]string{started: "0"})
+	must(t, os.Remove(own))
+	c.Want(bring(t, c, dir, false), "listens for their messages")
+	wantRows(t, c, map[string]string{started: "1"})
+}

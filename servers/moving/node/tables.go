@@ -34,6 +34,9 @@ type table struct {
 	needs []string
 }
 
+// isLeaf reports whether the rows are many, and nothing links to them.
+func (t table) isLeaf() bool { return t.to == "memories" || t.to == "messages" }
+
 // translated returns the tables that come along, each after those that it links to.
 func translated() []table {
 	return []table{
@@ -106,7 +109,7 @@ func (m *move) translate(ctx context.Context, t table) error {
 		if err != nil || record == nil {
 			return nil
 		}
-		if t.to != "memories" && t.to != "messages" { // which are many, and to which nothing links
+		if !t.isLeaf() {
 			m.kept[t.to][record.Int("id")] = record.Text("uuid")
 		}
 		return m.to.add(t.to, record, from)
@@ -142,6 +145,9 @@ func (m *move) check(p crow.Portable, t table, r row, record crow.Record) error 
 		}
 		delete(record, column)
 		r.mended(column + " named one that is gone, and was cleared")
+	}
+	if t.isLeaf() {
+		return nil // the import of the draft checks it
 	}
 	_, err := p.Complete(record)
 	return err
