@@ -29,7 +29,11 @@ func (m *Mover) Import(ctx context.Context, req crow.ImportRequest) (crow.Result
 	if req.Path == "" {
 		return importFile(ctx, importers, req)
 	}
-	req.Name = cmp.Or(req.Name, filepath.Base(req.Path))
+	whole, err := filepath.Abs(req.Path) // "." names no folder in particular
+	if err != nil {
+		return crow.Result{}, unreadable(req, err)
+	}
+	req.Name = cmp.Or(req.Name, filepath.Base(whole))
 	file, err := os.Open(req.Path)
 	if err != nil {
 		return crow.Result{}, unreadable(req, err)

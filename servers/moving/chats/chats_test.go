@@ -75,3 +75,17 @@ func TestClaudeChatsStandBesideFacts(t *testing.T) {
 	c.Want(rest, "[Attached: log.txt]", "Rose twice.", "Claude: Feed the levain.")
 	c.WantNo(rest, "Hmm", "Discarded", "offset=")
 }
+
+func TestConversationsTravelInAnExport(t *testing.T) {
+	from, to := intaketest.New(t), intaketest.New(t)
+	source := from.Save("conversations.json", "["+chatGPT("one", "a")+","+chatGPT("two", "more")+"]")
+	from.Import(source)
+	from.Confirm("delete_conversation", crow.Args{"id": 1})
+	var archive strings.Builder
+	_, err := from.Env.Mover.Export(from.Context(), &archive)
+	from.Check(err)
+	to.Want(to.Import(to.Save("export.zip", archive.String())), "conversations: 1", "trash entries: 1")
+	to.Want(to.Call("get_conversation", crow.Args{"id": 2}), "2024-03-01", "User: Thanks")
+	to.Want(to.Import(source), "deleted in Crow")
+	to.Want(to.Call("find_conversations", crow.Args{"query": "flat"}), "1 conversation.")
+}

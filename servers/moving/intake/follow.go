@@ -53,7 +53,7 @@ func (s *Sink) Withdraw(ctx context.Context, where, key string) (bool, error) {
 		} else if s.run.updated, s.run.example = s.run.updated+1, where; tx == nil {
 			return nil
 		}
-		if _, err := tx.Exec(ctx, "DELETE FROM imported WHERE key = ?", k); err != nil {
+		if _, err := tx.Exec(ctx, "UPDATE imported SET item = 0 WHERE key = ?", k); err != nil {
 			return err
 		}
 		_, err := tx.Exec(ctx, "DELETE FROM "+s.Portable.Table+" WHERE id = ?", was.item)

@@ -15,6 +15,7 @@ import (
 
 // A mark is a row of the table imported.
 type mark struct {
+	// item is zero if an import withdrew it, so that a later one may bring it again.
 	item   crow.ID
 	digest int64
 	// met says that this import has come across the item.
@@ -113,7 +114,7 @@ func (s *Sink) write(ctx context.Context, tx crow.Tx) (taken []int64, err error)
 			keys = append(keys, a.key)
 		}
 	}
-	if taken, err = crow.All[int64](ctx, tx, "SELECT key FROM imported WHERE key IN (SELECT value FROM json_each(?))", crow.JSONList(keys)); err != nil {
+	if taken, err = crow.All[int64](ctx, tx, "SELECT key FROM imported WHERE item != 0 AND key IN (SELECT value FROM json_each(?))", crow.JSONList(keys)); err != nil {
 		return nil, err
 	}
 	var fresh, found []arrival

@@ -97,3 +97,12 @@ func TestWrittenFolderReadsBack(t *testing.T) {
 	from.Want(from.Import(dir), "Imported nothing", "Updated 1 item")
 	from.Want(from.Call("deep_recall", crow.Args{"topic": "metres"}), "Three metres")
 }
+
+func TestTwoVaultsImportedFromWithinStayApart(t *testing.T) {
+	c := intaketest.New(t)
+	for _, vault := range []string{"Home", "Work"} {
+		t.Chdir(filepath.Dir(c.Save(vault+"/Inbox.md", vault+" errands.")))
+		c.Import(".")
+	}
+	c.Want(c.Memories(), "Home errands.", "Work errands.")
+}
