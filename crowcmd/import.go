@@ -3,11 +3,13 @@ package crowcmd
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/resident"
 )
 
 func (c *cli) importCommand() *cobra.Command {
@@ -41,6 +43,9 @@ is never changed, and a second import adds nothing.`,
 	return cmd
 }
 
+// importHeap is the size near which an import's garbage is collected sooner. It refuses nothing.
+const importHeap = 40 << 20
+
 func (c *cli) runImport(ctx context.Context, req crow.ImportRequest, project string) error {
 	done, err := c.makeWay(ctx, &req)
 	if err != nil {
@@ -51,6 +56,8 @@ func (c *cli) runImport(ctx context.Context, req crow.ImportRequest, project str
 	if err != nil {
 		return err
 	}
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(importHeap))
+	resident.Trim()
 	if req.Project, err = a.Catalog.ResolveID(ctx, "project_id", project); err != nil {
 		return err
 	}
