@@ -29,6 +29,10 @@ type audience struct {
 	makerLab bool
 }
 
+// audienceIsKnown is SQL that leaves out a memory whose project is on another
+// machine. What was added to it here would show to that project's tokens there.
+const audienceIsKnown = "(project_elsewhere IS NULL OR project_id IS NOT NULL)"
+
 func (m memory) audience() audience {
 	return audience{origin{m.InstanceID, m.ProjectID}, m.Source == makerLab}
 }
@@ -38,7 +42,7 @@ func (in storeInput) audience() audience { return audience{in.origin, in.Source 
 // repeated returns the live memory that a store repeats, or the zero memory.
 // The same words with another context tell of another occasion, and are no repeat.
 func repeated(ctx context.Context, q crow.Querier, in storeInput) (repeat memory, err error) {
-	same, err := selectMemories(ctx, q, "WHERE digest = ? ORDER BY id", digest(in.Content))
+	same, err := selectMemories(ctx, q, "WHERE digest = ? AND "+audienceIsKnown+" ORDER BY id", digest(in.Content))
 	for _, m := range same {
 		switch {
 		case m.audience() != in.audience() || canonical(m.Content) != canonical(in.Content):

@@ -34,7 +34,7 @@ func examine(ctx context.Context, q crow.Querier, twins [][]crow.ID, unused crow
 	settled := map[crow.ID]bool{}
 	for _, ids := range twins {
 		// Not by id: machines that are kept in step must choose alike, or each would remove the one that the other kept.
-		filter := within(ctx).And("id IN (SELECT value FROM json_each(?))", crow.JSONList(ids))
+		filter := within(ctx).And(audienceIsKnown).And("id IN (SELECT value FROM json_each(?))", crow.JSONList(ids))
 		group, err := selectMemories(ctx, q, "WHERE "+filter.SQL()+" ORDER BY created_at, uuid", filter.Args()...)
 		if err != nil {
 			return nil, err

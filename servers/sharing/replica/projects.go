@@ -10,6 +10,10 @@ import (
 // A memory's project is known on its own machine only. This file keeps what the
 // others do in that ignorance from taking the memory out of its project.
 
+// projectElsewhere is the column that tells the others that a memory has a
+// project, so that they merge nothing into it. It travels as the times do.
+const projectElsewhere = "project_elsewhere"
+
 // storedWith holds for a version v that superseded an item with one that the same change made.
 const storedWith = `EXISTS (SELECT 1 FROM crow_versions made
 	WHERE made.kind = v.kind AND made.item = v.successor AND made.change = v.change AND made.before IS NULL)`

@@ -2,7 +2,6 @@ package replica_test
 
 import (
 	"testing"
-	"time"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/sharing/replica"
@@ -38,21 +37,33 @@ func TestBothTextsOfAConflictStayInTheProject(t *testing.T) {
 	a.Want(a.Call("list_memories", args{"project_id": 1}), "Monday", "Friday")
 }
 
-func TestADreamElsewhereMergesOnlyWithinAProject(t *testing.T) {
+func TestRepeatsAndDreamsElsewhereAddNothingToAProject(t *testing.T) {
 	w, a, b := pair(t)
-	for _, m := range []args{
-		{"content": "Invoices are due in thirty days.", "project_id": 1},
-		{"content": "Invoices are due in thirty days", "project_id": 1},
-		{"content": "Invoices are due in thirty days.", "project_id": 2},
-	} {
-		a.Call("store_memory", m)
-		a.Advance(time.Second)
-	}
+	a.Call("store_memory", args{"content": "Invoices are due in thirty days.", "project_id": 1, "importance": 6})
+	a.Call("store_memory", args{"content": "The bid is 9000.", "project_id": 1})
 	w.sync()
+	b.Call("store_memory", args{"content": "The bid is 9100.", "supersedes": 2})
+	b.Call("store_memory", args{"content": "The bid is 9100.", "tags": "private"})
+	b.Call("store_memory", args{"content": "Invoices are due in thirty days.", "context": "A private quarrel"})
+	b.Call("store_memory", args{"content": "Invoices are due in thirty days", "tags": "private"})
 	b.Settle()
-	b.Want(b.Call("dream", args{"dry_run": false}), "2 duplicates")
+	b.Call("dream", args{"dry_run": false})
 	w.wantEqual()
-	a.Want(a.Call("list_memories", args{"project_id": 1}), "1 memor")
+	a.Want(a.Call("list_memories", args{"project_id": 1}), "2 memor")
+	for _, id := range a.texts("SELECT CAST(id AS TEXT) FROM memories WHERE project_id = 1") {
+		a.WantNo(a.Call("get_memory", args{"id": id}), "private")
+	}
+	a.Want(a.Call("list_memories", nil), "5 memor")
+}
+
+func TestAMergeElsewhereTakesNothingOutOfAProject(t *testing.T) {
+	w, a, b := pair(t)
+	for project := range 2 {
+		a.Call("store_memory", args{"content": "Invoices are due in thirty days.", "project_id": project + 1})
+		w.sync()
+	}
+	b.Call("update_memory", args{"id": 1, "supersedes": 2})
+	w.wantEqual()
 	a.Want(a.Call("list_memories", args{"project_id": 2}), "1 memor")
 	b.Want(b.Call("list_sync_conflicts", nil), "1 sync conflict", "Other: (deleted)")
 

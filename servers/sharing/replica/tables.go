@@ -80,6 +80,9 @@ func (t *table) value(row crow.Record) crow.Record {
 	for _, column := range slices.Concat(t.fields, t.times) {
 		value[column] = row[column]
 	}
+	if t.kind == memories && (row["project_id"] != nil || row[projectElsewhere] != nil) {
+		value[projectElsewhere] = int64(1)
+	}
 	return value
 }
 
