@@ -48,12 +48,13 @@ func (c *checker) mount(source string, readOnly bool) {
 	isSocket := strings.HasSuffix(path, "docker.sock") || strings.HasSuffix(path, "docker_engine")
 	switch {
 	case within(c.Bundle, path):
-		rewritesRules := within(path, c.path) || within(path, realPath(filepath.Join(c.Bundle, manifest.File)))
-		c.privilege(rewritesRules && !readOnly, "a writable mount of its own manifest or compose file ("+source+")")
-		if info, err := os.Stat(path); err == nil && !info.IsDir() && !readOnly && !rewritesRules {
-			c.refuse("it %s, a file of the bundle that the next version would replace; add :ro, or mount a folder for what is written", what)
+		holdsRules := within(path, c.path) || within(path, realPath(filepath.Join(c.Bundle, manifest.File)))
+		if info, err := os.Stat(path); !readOnly && (holdsRules || err == nil && !info.IsDir()) {
+			c.refuse("it %s, which the next version would replace with all that was written to it; add :ro, and mount a folder such as ./data for what is written", what)
+		} else if !readOnly {
+			folder, _ := filepath.Rel(c.Bundle, path) // it is within
+			c.written = append(c.written, folder)
 		}
-		c.noteWritten(path, readOnly)
 	case within(c.Data, path), readOnly && (source == "/etc/localtime" || source == "/etc/timezone"):
 	case isSocket && !readOnly:
 		c.refuse("it %s; a writable Docker socket is refused", what)
@@ -67,13 +68,6 @@ func (c *checker) mount(source string, readOnly bool) {
 		c.privilege(true, "a mount of "+source)
 	}
 	c.fact("%s", what)
-}
-
-func (c *checker) noteWritten(path string, readOnly bool) {
-	if info, err := os.Stat(path); !readOnly && path != c.Bundle && !within(path, c.dir) && (err != nil || info.IsDir()) {
-		folder, _ := filepath.Rel(c.Bundle, path) // it is within
-		c.written = append(c.written, folder)
-	}
 }
 
 func (c *checker) absolute(source string) string {
