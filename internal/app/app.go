@@ -144,8 +144,8 @@ func (a *App) open(ctx context.Context, precaution func(context.Context) error) 
 	if err := a.Search.Open(ctx); err != nil {
 		return err
 	}
-	if err := a.Finder.Sync(ctx); err != nil {
-		a.Env.Log.Warn("discovery may not find the newest tools", "error", err)
+	if err := a.Finder.Seed(ctx); err != nil {
+		a.Env.Log.Warn("discovery may not find the tools", "error", err)
 	}
 	return nil
 }
