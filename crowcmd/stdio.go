@@ -17,7 +17,7 @@ import (
 )
 
 func (c *cli) stdioCommand() *cobra.Command {
-	var started func()
+	var resumeCollector func()
 	return &cobra.Command{
 		Use:   "stdio [router|core|tools|SERVER]",
 		Short: "Serve one MCP client over standard input and output",
@@ -32,7 +32,7 @@ func (c *cli) stdioCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		PreRun: func(*cobra.Command, []string) {
 			c.json = false // standard output is the client's
-			started = resident.Starting()
+			resumeCollector = resident.PauseCollector()
 		},
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			a, err := c.declare()
@@ -51,22 +51,24 @@ func (c *cli) stdioCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			server.AddReceivingMiddleware(endOfStart(started))
+			server.AddReceivingMiddleware(endOfStart(resumeCollector))
 			defer startJobs(ctx, a)()
 			return stdio.Serve(ctx, server, c.stdin, c.stdout)
 		}),
 	}
 }
 
-// endOfStart calls started once the tools are listed, or before one is called.
-func endOfStart(started func()) mcp.Middleware {
+// endOfStart lets go of the pages that only starting needed once the tools are
+// listed, and has garbage collected again before one is called.
+func endOfStart(resumeCollector func()) mcp.Middleware {
+	trim := resident.TrimOnce()
 	return func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 			switch method {
 			case "tools/list":
-				defer started()
+				defer trim()
 			case "tools/call":
-				started()
+				resumeCollector()
 			}
 			return next(ctx, method, req)
 		}

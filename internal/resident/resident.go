@@ -17,23 +17,25 @@ import (
 // back when they are used. It does nothing on systems other than Linux.
 func Trim() { trim() }
 
+// TrimOnce returns a function whose first call is a [Trim], and gets ready for it in the background.
+func TrimOnce() func() {
+	go prepare()
+	return sync.OnceFunc(Trim)
+}
+
 // startLimit is the longest that garbage collection is put off for a start.
 const startLimit = 200 * time.Millisecond
 
-// Starting puts off garbage collection, since most of what a start allocates
-// stays in use, and gets ready for a [Trim]. The function that it returns ends
-// the start and trims. Each acts only once in a process.
-func Starting() (started func()) { return starting() }
+// PauseCollector puts off garbage collection until resume is called, or for
+// startLimit, since most of what a start allocates stays in use. It acts only
+// once in a process.
+func PauseCollector() (resume func()) { return paused() }
 
-var starting = sync.OnceValue(func() func() {
+var paused = sync.OnceValue(func() func() {
 	percent := debug.SetGCPercent(-1)
-	collect := sync.OnceFunc(func() { debug.SetGCPercent(percent) })
-	time.AfterFunc(startLimit, collect)
-	go prepare()
-	return sync.OnceFunc(func() {
-		collect()
-		Trim()
-	})
+	resume := sync.OnceFunc(func() { debug.SetGCPercent(percent) })
+	time.AfterFunc(startLimit, resume)
+	return resume
 })
 
 // TrimOften calls [Trim] once the background jobs have had their first run,
