@@ -147,3 +147,13 @@ func TestAFilteredSearchCountsEveryHit(t *testing.T) {
 		t.Errorf("counted %d of 300", hits.Total)
 	}
 }
+
+func TestASlipFindsAWordThatCameAfterAnEarlierSlip(t *testing.T) {
+	d := newDeck(t, "The marmalade is on the shelf")
+	d.Settle()
+	d.only("marmelade", 1)
+	d.exec("INSERT INTO cards (body) VALUES ('Mackerel for supper'), ('A mandolin lesson')")
+	d.only("mackarel", 2)
+	d.only("mandolyn", 3)
+	d.only("marmelade", 1)
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -92,25 +93,31 @@ func slipsOf(word []rune) (stems []string) {
 	return stems
 }
 
-// wordsFrom returns the terms without digits that start with a letter.
+// wordsFrom returns the terms without digits that start with a letter, in order.
+// Some may be of items that are gone.
 func (s *session) wordsFrom(letter rune) ([]string, error) {
-	v, start := s.view, string(letter)
-	stored, known := v.vocabulary[letter]
-	if !known {
-		list, err := crow.One[string](s.ctx, s.db, s.sql(`SELECT group_concat(term, ' ') FROM {table}_terms
-			WHERE term >= ? AND term < ? AND term NOT GLOB '*[0-9]*'`), start, string(letter+1))
-		if err != nil {
-			return nil, err
-		}
-		stored = strings.Fields(list)
-		v.vocabulary[letter] = stored
+	v := s.view
+	if all, known := v.vocabulary[letter]; known {
+		return all, nil
 	}
-	all := slices.Clone(stored)
+	list, err := crow.One[string](s.ctx, s.db, s.sql(`SELECT group_concat(term, ' ') FROM {table}_terms
+		WHERE term >= ? AND term < ? AND term NOT GLOB '*[0-9]*'`), string(letter), string(letter+1))
+	if err != nil {
+		return nil, err
+	}
+	v.vocabulary[letter] = strings.Fields(list)
 	for term := range v.fresh {
-		if strings.HasPrefix(term, start) && !strings.ContainsAny(term, "0123456789") {
-			all = append(all, term)
+		v.learn(term)
+	}
+	return v.vocabulary[letter], nil
+}
+
+// learn adds a fresh term to the vocabulary, if that of its first letter has been read.
+func (v *view) learn(term string) {
+	letter, _ := utf8.DecodeRuneInString(term)
+	if all, known := v.vocabulary[letter]; known && !strings.ContainsAny(term, "0123456789") {
+		if at, has := slices.BinarySearch(all, term); !has {
+			v.vocabulary[letter] = slices.Insert(all, at, term)
 		}
 	}
-	slices.Sort(all)
-	return slices.Compact(all), nil
 }

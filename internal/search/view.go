@@ -49,7 +49,7 @@ type view struct {
 	freshTerms map[slot]string // in order, between spaces
 	freshSize  int
 
-	vocabulary map[rune][]string // the stored words, by first letter
+	vocabulary map[rune][]string // the words, by first letter
 	signs      signs
 	board      board
 }
@@ -98,7 +98,11 @@ func (v *view) replace(id crow.ID, terms []string, f facts) {
 		}
 	}
 	for _, term := range terms {
-		v.fresh[term] = appendPosting(v.fresh[term], at)
+		list := v.fresh[term]
+		if list == nil {
+			v.learn(term)
+		}
+		v.fresh[term] = appendPosting(list, at)
 	}
 	v.freshTerms[at] = " " + strings.Join(terms, " ") + " "
 	v.freshSize += 1 + len(terms)
