@@ -57,7 +57,6 @@ func (r *readers) init(path string) {
 }
 
 func (r *readers) with(ctx context.Context, f func(*conn) error) error {
-	growStack(0)
 	if r.awaitTurn() {
 		defer func() { <-r.turns }()
 	}

@@ -43,6 +43,7 @@ func (s *Set) newServer(name string, m mode) *mcp.Server {
 	}
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			growStack(0)
 			return s.serve(withToken(ctx, req), name, m, req, func(ctx context.Context) (mcp.Result, error) { return next(ctx, method, req) })
 		}
 	})

@@ -1,6 +1,6 @@
-package database
+package surface
 
-// growStack has a new goroutine's stack grow at once to what SQLite needs. Left
+// growStack has a request's new stack grow at once to what SQLite needs. Left
 // to itself it doubles several times, and each time walks ever more frames.
 //
 //go:noinline
