@@ -79,7 +79,7 @@ func TestUsualGuessesWorkFirstTime(t *testing.T) {
 	c, _ := start(t)
 	type args = crowtest.Args
 	project := c.Create("create_project", args{"name": "Reefs"})
-	c.Call("update_project", args{"project_id": project, "description": "Warm water"})
+	c.Call("update_project", args{"project_id": "Reefs", "description": "Warm water"})
 	c.Want(c.Call("project_get", args{"id": project}), "Warm water")
 	source := c.Create("add_source", args{"title": "Bleaching", "authors": []string{"Lee, Ann", "Bo Wu"}, "publication_date": 2020})
 	c.Want(c.Call("get_source", args{"source_id": source}), "Lee, A., & Wu, B. (2020)")

@@ -44,7 +44,7 @@ func (c *Catalog) resolveID(ctx context.Context, running *Server, parameter, tex
 // withIDs replaces each name that stands for an id.
 func (c *Catalog) withIDs(ctx context.Context, a *Action, args params.Args) (params.Args, error) {
 	for i, arg := range args {
-		if arg.Value.Kind() != '"' || len(arg.Value) > maxNameText || c.resolvers[suggest.Key(arg.Name)].server == nil || !a.Params.Has(arg.Name) {
+		if arg.Value.Kind() != '"' || len(arg.Value) > maxNameText || c.resolvers[suggest.Key(arg.Name)].server == nil || !a.Params.Takes(arg.Name) {
 			continue
 		}
 		text, err := (&params.Args{arg}).TakeText(arg.Name)

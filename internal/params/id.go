@@ -10,6 +10,9 @@ import (
 // or project_id, since tools differ in which they take and models guess.
 func (p *Param) NameTool(name string) { p.tool = name }
 
+// Takes reports whether an argument of that name is decoded into any field.
+func (p *Param) Takes(name string) bool { return p.Has(name) || p.idField(name) != nil }
+
 // idField returns the field that an unknown name for the tool's own id stands for, or nil.
 func (p *Param) idField(name string) *Param {
 	ownID := func(name string) bool {
