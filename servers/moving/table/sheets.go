@@ -33,6 +33,10 @@ func (r reader) readSheets(ctx context.Context, req crow.ImportRequest) error {
 		return err
 	}
 	defer db.Close()
+	if err := db.PingContext(ctx); err != nil {
+		return err
+	}
+	_ = os.RemoveAll(dir) // where an open file can go, a kill leaves no copy behind
 	for _, t := range account.Tables {
 		header := crow.Map(t.Columns, func(c tabular.Column) cell { return newCell(c.Name, "") })
 		if slices.ContainsFunc(header, func(c cell) bool { return c.column == "content" }) {
