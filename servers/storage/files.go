@@ -102,10 +102,31 @@ func (f Files) List(ctx context.Context, q Query) (crow.Page[File], error) {
 		}
 		filter = crow.Filter{}.And("project_id = ?", q.Project)
 	}
-	return crow.ReadPage[File](ctx, f.s.DB, crow.Listing{
-		Table: table, Columns: columns, Order: "id DESC", Limit: cmp.Or(q.Limit, crow.PageSize), Offset: q.Offset,
-		Filter: filter.AndIf("instr(mime_type, ?) = 1", strings.ToLower(strings.TrimSuffix(q.MIME, "*"))).
-			AndIf(`original_name LIKE '%' || ? || '%' ESCAPE '\'`, crow.EscapeLike(q.Name)).
-			AndIf("bucket = ?", q.Bucket).AndIf("reference_type = ?", q.ReferenceType).AndIf("reference_id = ?", q.ReferenceID),
+	filter = filter.AndIf("instr(mime_type, ?) = 1", strings.ToLower(strings.TrimSuffix(q.MIME, "*"))).
+		AndIf(`original_name LIKE '%' || ? || '%' ESCAPE '\'`, crow.EscapeLike(q.Name)).
+		AndIf("bucket = ?", q.Bucket).AndIf("reference_type = ?", q.ReferenceType).AndIf("reference_id = ?", q.ReferenceID)
+	from, count := q.sources()
+	page := crow.Page[File]{Items: []File{}, Offset: q.Offset}
+	err := f.s.DB.Read(ctx, func(db crow.Querier) (err error) {
+		if page.Total, err = crow.One[int](ctx, db, count+" WHERE "+filter.SQL(), filter.Args()...); err != nil || page.Total <= q.Offset {
+			return err
+		}
+		limit := min(cmp.Or(q.Limit, crow.PageSize), page.Total-q.Offset) // so that the scan ends at the last match
+		page.Items, err = crow.All[File](ctx, db, "SELECT "+columns+" FROM "+from+" WHERE "+filter.SQL()+" ORDER BY id DESC LIMIT ? OFFSET ?",
+			filter.Args(limit, q.Offset)...)
+		return err
 	})
+	return page, err
+}
+
+// sources returns what the query's files are best read from, and the start of the statement that counts them.
+func (q Query) sources() (from, count string) {
+	from = table
+	if q.Project == 0 && q.ReferenceType == "" {
+		from += " INDEXED BY storage_files_listed"
+	}
+	if q.Name == "" && q.Bucket == "" && q.ReferenceType == "" && q.ReferenceID == 0 {
+		return from, "SELECT sum(n) FROM storage_counts"
+	}
+	return from, "SELECT count(*) FROM " + from
 }

@@ -14,7 +14,7 @@ type Public struct{ reader }
 
 // PublicOf returns the public's view of the blog. It does no I/O.
 func PublicOf(env *crow.Env) Public {
-	return Public{reader{env.DB, "blog_public_posts", "published_at DESC, id DESC"}}
+	return Public{reader{env.DB, "blog_public_posts", "blog_public_counts", "published_at DESC, id DESC"}}
 }
 
 // ShowsFile reports whether a public post has the stored file among its

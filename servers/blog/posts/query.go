@@ -1,6 +1,7 @@
 package posts
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"unicode"
@@ -54,10 +55,10 @@ type TagCount struct {
 	Count int    `json:"count"`
 }
 
-// A reader reads posts from one table or view.
+// A reader reads posts from one table or view, and their numbers from another.
 type reader struct {
-	db          crow.DB
-	from, order string
+	db                  crow.DB
+	from, counts, order string
 }
 
 // Get returns a post, or a [crow.NotFound] error.
@@ -78,26 +79,43 @@ func (r reader) BySlug(ctx context.Context, slug string) (Post, error) {
 
 // List returns a page of the posts that a query chooses, and their total.
 func (r reader) List(ctx context.Context, q Query) (crow.Page[Post], error) {
-	listing := crow.Listing{Table: r.from, Columns: listColumns, Order: r.order, Filter: q.Filter(), Limit: q.Limit, Offset: q.Offset}
+	page, columns, from, filter := crow.Page[Post]{Offset: q.Offset}, listColumns, r.from, q.Filter()
 	if q.WithContent {
-		listing.Columns = allColumns
+		columns = allColumns
 	}
-	if q.Limit == 0 {
-		listing.Limit = crow.MaxID
+	if q.Tag != "" && q.IDs == nil { // SQLite would go through every public post in search of the tag
+		rest := q
+		rest.Tag = ""
+		from, filter = "blog_tags CROSS JOIN "+r.from+" ON id = post_id", rest.Filter().And("tag = ?", tagKey(q.Tag))
 	}
-	return crow.ReadPage[Post](ctx, r.db, listing)
+	err := r.db.Read(ctx, func(db crow.Querier) (err error) {
+		if page.Total, err = r.count(ctx, db, q); err != nil {
+			return err
+		}
+		page.Items, err = crow.All[Post](ctx, db, "SELECT "+columns+" FROM "+from+" WHERE "+filter.SQL()+" ORDER BY "+r.order+" LIMIT ? OFFSET ?",
+			filter.Args(cmp.Or(q.Limit, crow.MaxID), q.Offset)...)
+		return err
+	})
+	return page, err
 }
 
 // Count returns the number of posts that a query chooses, whatever its Limit.
-func (r reader) Count(ctx context.Context, q Query) (int, error) {
-	filter := q.Filter()
-	return crow.One[int](ctx, r.db, "SELECT count(*) FROM "+r.from+" WHERE "+filter.SQL(), filter.Args()...)
+func (r reader) Count(ctx context.Context, q Query) (int, error) { return r.count(ctx, r.db, q) }
+
+func (r reader) count(ctx context.Context, db crow.Querier, q Query) (int, error) {
+	tag, without := tagKey(q.Tag), tagKey(q.WithoutTag)
+	if q.IDs != nil || q.Tag != "" && (tag == "" || without != "") { // the counts cannot tell
+		filter := q.Filter()
+		return crow.One[int](ctx, db, "SELECT count(*) FROM "+r.from+" WHERE "+filter.SQL(), filter.Args()...)
+	}
+	filter := crow.Filter{}.And("tag IN (?, ?)", tag, cmp.Or(without, tag)).AndIf("status = ?", q.Status)
+	return crow.One[int](ctx, db, "SELECT sum(iif(tag = ?, n, -n)) FROM "+r.counts+" WHERE "+filter.SQL(), append([]any{tag}, filter.Args()...)...)
 }
 
 // Tags returns up to limit tags, case-folded, the most used first.
 func (r reader) Tags(ctx context.Context, limit int) ([]TagCount, error) {
-	return crow.All[TagCount](ctx, r.db, "SELECT tag, count(*) AS count FROM blog_tags JOIN "+r.from+
-		" ON id = post_id GROUP BY tag ORDER BY count DESC, tag LIMIT ?", limit)
+	return crow.All[TagCount](ctx, r.db, "SELECT tag, sum(n) AS count FROM "+r.counts+
+		" WHERE tag != '' GROUP BY tag ORDER BY count DESC, tag LIMIT ?", limit)
 }
 
 // Totals count the posts. Live counts those that are published and public.
@@ -110,6 +128,6 @@ type Totals struct {
 
 // Totals counts all posts.
 func (s Store) Totals(ctx context.Context) (Totals, error) {
-	return crow.One[Totals](ctx, s.db, `SELECT count(*) AS total, sum(status = ?) AS published, sum(status = ?) AS drafts,
-		(SELECT count(*) FROM blog_public_posts) AS live FROM blog_posts`, Published, Draft)
+	return crow.One[Totals](ctx, s.db, `SELECT sum(n) AS total, sum(n * (status = ?)) AS published, sum(n * (status = ?)) AS drafts,
+		(SELECT sum(n) FROM blog_public_counts WHERE tag = '') AS live FROM blog_counts WHERE tag = ''`, Published, Draft)
 }

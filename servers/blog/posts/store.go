@@ -17,7 +17,7 @@ type Store struct {
 
 // StoreOf returns the owner's side of the blog. It does no I/O.
 func StoreOf(env *crow.Env) Store {
-	return Store{reader{env.DB, Table, "created_at DESC, id DESC"}, env}
+	return Store{reader{env.DB, Table, "blog_counts", "created_at DESC, id DESC"}, env}
 }
 
 // Create stores p as a draft, and returns it as stored. Left empty, the slug

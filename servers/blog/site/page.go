@@ -68,28 +68,16 @@ func (v visit) html(name string, p page) (*document, error) {
 	return newDocument("text/html; charset=utf-8", body.Bytes()), nil
 }
 
-// sections says which parts a version of the blog has, besides its posts.
-type sections struct {
-	version         int64
-	Songs, Episodes bool
-}
+// sections says which parts the blog has, besides its posts.
+type sections struct{ Songs, Episodes bool }
 
-// sections counts once for each version: on a large blog, that takes longer than all the rest of a page.
 func (v visit) sections() (sections, error) {
-	if known := v.lastSections.Load(); known != nil && known.version == v.version {
-		return *known, nil
-	}
 	songs, err := v.posts.Count(v.ctx, posts.Query{Tag: posts.SongTag})
 	if err != nil {
 		return sections{}, err
 	}
 	episodes, err := v.posts.Count(v.ctx, posts.Query{Tag: posts.PodcastTag})
-	if err != nil {
-		return sections{}, err
-	}
-	found := sections{v.version, songs > 0, episodes > 0}
-	v.lastSections.Store(&found)
-	return found, nil
+	return sections{songs > 0, episodes > 0}, err
 }
 
 func (v visit) missing() (*document, error) {

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync/atomic"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/blog/posts"
@@ -19,9 +18,8 @@ import (
 
 type site struct {
 	*crow.Env
-	posts        posts.Public
-	cache        *cache
-	lastSections atomic.Pointer[sections]
+	posts posts.Public
+	cache *cache
 }
 
 // Routes returns the routes of the public site. It does no I/O.
