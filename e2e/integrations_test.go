@@ -149,3 +149,15 @@ func TestNothingOutlivesAKilledCrow(t *testing.T) {
 	c.Kill()
 	awaitEnd(t, running)
 }
+
+func TestNothingOutlivesAKilledClient(t *testing.T) {
+	t.Parallel()
+	home := harness.NewHome(t)
+	integrate(home, "forking", "sh", "-c", "sleep 604 & exec "+everything(t))
+	client, _ := sdks[0].connect(t, home, "stdio", "router")
+	client.Call("crow_tools", args{"action": "forking/echo", "params": args{"message": "up"}})
+	running := client.Descendants()
+	harness.Contains(t, fmt.Sprint(running), "stdio router", ":sleep 604", ":node ")
+	client.Kill()
+	awaitEnd(t, running)
+}
