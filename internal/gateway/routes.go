@@ -85,7 +85,10 @@ func (g *Gateway) changingMode(path string) (prefix, mode string) {
 	if short := strings.TrimSuffix(mode, "-mcp"); Prefix(short) == prefix {
 		mode = short
 	}
-	if _, err := g.opts.Catalog.Server(mode); err == nil || mode == surface.Router || mode == surface.Core {
+	if mode == surface.Router || mode == surface.Core {
+		return "", ""
+	}
+	if _, err := g.opts.Catalog.Server(mode); err == nil {
 		return "", ""
 	}
 	return prefix, mode
