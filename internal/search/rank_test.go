@@ -151,9 +151,9 @@ func TestAFilteredSearchCountsEveryHit(t *testing.T) {
 func TestASlipFindsAWordThatCameAfterAnEarlierSlip(t *testing.T) {
 	d := newDeck(t, "The marmalade is on the shelf")
 	d.Settle()
-	d.only("marmelade", 1)
+	d.only("marmalode", 1)
 	d.exec("INSERT INTO cards (body) VALUES ('Mackerel for supper'), ('A mandolin lesson')")
 	d.only("mackarel", 2)
 	d.only("mandolyn", 3)
-	d.only("marmelade", 1)
+	d.only("marmalode", 1)
 }
