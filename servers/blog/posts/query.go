@@ -79,15 +79,11 @@ func (r reader) BySlug(ctx context.Context, slug string) (Post, error) {
 
 // List returns a page of the posts that a query chooses, and their total.
 func (r reader) List(ctx context.Context, q Query) (crow.Page[Post], error) {
-	page, columns, from, filter := crow.Page[Post]{Offset: q.Offset}, listColumns, r.from, q.Filter()
+	page, columns := crow.Page[Post]{Offset: q.Offset}, listColumns
 	if q.WithContent {
 		columns = allColumns
 	}
-	if q.Tag != "" && q.IDs == nil { // SQLite would go through every public post in search of the tag
-		rest := q
-		rest.Tag = ""
-		from, filter = "blog_tags CROSS JOIN "+r.from+" ON id = post_id", rest.Filter().And("tag = ?", tagKey(q.Tag))
-	}
+	from, filter := r.source(q)
 	err := r.db.Read(ctx, func(db crow.Querier) (err error) {
 		if page.Total, err = r.count(ctx, db, q); err != nil {
 			return err
@@ -99,14 +95,30 @@ func (r reader) List(ctx context.Context, q Query) (crow.Page[Post], error) {
 	return page, err
 }
 
+// source returns the tables and the conditions for a query. It starts from the ids
+// or the tag, since SQLite would go through every public post in search of them.
+func (r reader) source(q Query) (from string, filter crow.Filter) {
+	rest := q
+	switch {
+	case q.IDs != nil:
+		rest.IDs = nil
+		return "(SELECT id AS chosen FROM blog_posts) CROSS JOIN " + r.from + " ON id = chosen",
+			rest.Filter().And("chosen IN (SELECT value FROM json_each(?))", crow.JSONList(q.IDs))
+	case q.Tag != "":
+		rest.Tag = ""
+		return "blog_tags CROSS JOIN " + r.from + " ON id = post_id", rest.Filter().And("tag = ?", tagKey(q.Tag))
+	}
+	return r.from, q.Filter()
+}
+
 // Count returns the number of posts that a query chooses, whatever its Limit.
 func (r reader) Count(ctx context.Context, q Query) (int, error) { return r.count(ctx, r.db, q) }
 
 func (r reader) count(ctx context.Context, db crow.Querier, q Query) (int, error) {
 	tag, without := tagKey(q.Tag), tagKey(q.WithoutTag)
 	if q.IDs != nil || q.Tag != "" && (tag == "" || without != "") { // the counts cannot tell
-		filter := q.Filter()
-		return crow.One[int](ctx, db, "SELECT count(*) FROM "+r.from+" WHERE "+filter.SQL(), filter.Args()...)
+		from, filter := r.source(q)
+		return crow.One[int](ctx, db, "SELECT count(*) FROM "+from+" WHERE "+filter.SQL(), filter.Args()...)
 	}
 	filter := crow.Filter{}.And("tag IN (?, ?)", tag, cmp.Or(without, tag)).AndIf("status = ?", q.Status)
 	return crow.One[int](ctx, db, "SELECT sum(iif(tag = ?, n, -n)) FROM "+r.counts+" WHERE "+filter.SQL(), append([]any{tag}, filter.Args()...)...)
