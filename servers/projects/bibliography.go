@@ -81,12 +81,18 @@ func (s server) citedSources(ctx context.Context, project crow.ID, in selection)
 		return nil, err
 	}
 	filter = filter.AndIf("verified = ?", in.VerifiedOnly)
-	columns := citedColumns + crow.FactIf(len(stylesNamed(in.Format)) == 0, ", abstract")
-	all, err := selectSources(ctx, s.DB, columns, "WHERE id IN (SELECT id FROM research_sources WHERE "+filter.SQL()+") ORDER BY id", filter.Args()...)
-	for _, tag := range in.Tag.Keys() {
-		all = slices.DeleteFunc(all, func(src source) bool { return !slices.Contains(src.Tags.Keys(), tag) })
+	if wanted := in.Tag.Keys(); len(wanted) > 0 { // SQLite cannot fold their case
+		lists, err := crow.All[crow.Tags](ctx, s.DB, "SELECT DISTINCT tags FROM research_sources WHERE "+filter.SQL(), filter.Args()...)
+		if err != nil {
+			return nil, err
+		}
+		for _, tag := range wanted {
+			lists = slices.DeleteFunc(lists, func(list crow.Tags) bool { return !slices.Contains(list.Keys(), tag) })
+		}
+		filter = filter.And("tags IN (SELECT value FROM json_each(?))", crow.JSONList(lists))
 	}
-	return all, err
+	columns := citedColumns + crow.FactIf(len(stylesNamed(in.Format)) == 0, ", abstract")
+	return selectSources(ctx, s.DB, columns, "WHERE id IN (SELECT id FROM research_sources WHERE "+filter.SQL()+") ORDER BY id", filter.Args()...)
 }
 
 func (s server) compose(sources []source, in selection) (doc document, err error) {

@@ -132,6 +132,7 @@ CREATE INDEX sources_of_project_by_recent ON research_sources (project_id, creat
 CREATE INDEX sources_of_project_by_relevance ON research_sources (project_id, relevance_score, id, source_type, verified, backend_id);
 CREATE INDEX sources_of_project_by_title ON research_sources (project_id, title_key, id, source_type, verified, backend_id);
 CREATE INDEX sources_of_sort ON research_sources (project_id, source_type, verified, backend_id);
+CREATE INDEX sources_of_project_by_tags ON research_sources (project_id, tags, verified);
 
 -- source_id has no foreign key: a note outlasts its source, and finds it again
 -- when it returns from the trash.

@@ -19,11 +19,8 @@ func (d Desk) inbox(ctx context.Context, in inboxQuery, shared contacts.Inbox) (
 	if err != nil {
 		return crow.Result{}, err
 	}
-	filter, noun := crow.Filter{}.And("NOT outgoing AND c.state = 'accepted'"), "message"
-	if in.UnreadOnly {
-		filter, noun = filter.And("unread"), "unread message"
-	}
-	page, err := d.page(ctx, filter, in.Limit, 0)
+	noun := crow.FactIf(in.UnreadOnly, "unread ") + "message"
+	page, err := d.received(ctx, in.UnreadOnly, in.Limit)
 	if err != nil {
 		return crow.Result{}, err
 	}

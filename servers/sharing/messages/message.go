@@ -53,15 +53,30 @@ const messageColumns = `m.id, contact_id, name, ifnull(crow_id, 'req:' || key) A
 
 const withContacts = "messages m JOIN contacts c ON c.id = m.contact_id"
 
-func (d Desk) page(ctx context.Context, filter crow.Filter, limit, offset int) (crow.Page[Message], error) {
-	return crow.ReadPage[Message](ctx, d.DB, crow.Listing{
-		Table: withContacts, Columns: messageColumns, Order: "sent_at DESC, m.id DESC", Filter: filter, Limit: limit, Offset: offset,
+const newestFirst = "sent_at DESC, m.id DESC"
+
+// received returns the newest messages from accepted contacts. Its total takes the
+// others' from all, since that does not look up the sender of every message.
+func (d Desk) received(ctx context.Context, unreadOnly bool, limit int) (page crow.Page[Message], err error) {
+	wanted := "NOT outgoing" + crow.FactIf(unreadOnly, " AND unread")
+	err = d.DB.Read(ctx, func(q crow.Querier) (err error) {
+		page.Total, err = crow.One[int](ctx, q, "SELECT (SELECT count(*) FROM messages WHERE "+wanted+") - count(*) "+
+			"FROM contacts c CROSS JOIN messages ON contact_id = c.id WHERE c.state != 'accepted' AND "+wanted)
+		if err != nil {
+			return err
+		}
+		page.Items, err = crow.All[Message](ctx, q, "SELECT "+messageColumns+" FROM "+withContacts+
+			" WHERE c.state = 'accepted' AND "+wanted+" ORDER BY "+newestFirst+" LIMIT ?", limit)
+		return err
 	})
+	return page, err
 }
 
 // Conversation returns the messages to and from a contact in any state, newest first.
 func (d Desk) Conversation(ctx context.Context, contact crow.ID, limit, offset int) (crow.Page[Message], error) {
-	return d.page(ctx, crow.Filter{}.And("contact_id = ?", contact), limit, offset)
+	return crow.ReadPage[Message](ctx, d.DB, crow.Listing{
+		Table: withContacts, Columns: messageColumns, Order: newestFirst, Filter: crow.Filter{}.And("contact_id = ?", contact), Limit: limit, Offset: offset,
+	})
 }
 
 // A Thread is a conversation in brief.
@@ -78,7 +93,7 @@ func (d Desk) Threads(ctx context.Context, state contacts.State) ([]Thread, erro
 			(SELECT count(*) FROM messages WHERE unread AND contact_id = c.id) AS waiting
 		FROM contacts c CROSS JOIN messages m
 			ON m.id = (SELECT id FROM messages WHERE contact_id = c.id ORDER BY sent_at DESC, id DESC LIMIT 1)
-		WHERE c.state = ? ORDER BY sent_at DESC, m.id DESC`, string(state))
+		WHERE c.state = ? ORDER BY `+newestFirst, string(state))
 }
 
 // Unread counts the unread messages of accepted contacts.
