@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,13 +36,8 @@ func timeCalls(o options) error {
 		fmt.Printf("\n## %d items of each kind\n", n)
 		failed += t.results.print(o.top)
 	}
-	fmt.Print("\n## Not timed\n\n")
-	for _, c := range cases {
-		if c.needs != "" {
-			fmt.Printf("- %s needs %s\n", c.action, c.needs)
-		}
-	}
-	h := home{o.binary, o.dir + "/home-empty", "off"}
+	printUntimed(cases)
+	h := home{o.binary, filepath.Join(o.dir, "home-empty"), "off"}
 	missing, err := uncovered(h, cases)
 	if len(missing) > 0 {
 		err = fmt.Errorf("cases.txt has no case for %s", strings.Join(missing, ", "))

@@ -64,7 +64,7 @@ func (g *gateway) signIn(log string) (err error) {
 		if m := link.FindStringSubmatch(string(printed)); m != nil {
 			g.url = m[1]
 			password := rand.Text()
-			_, err := body(g.browser.PostForm(g.url+"/dashboard/setup", url.Values{"token": {m[2]}, "password": {password}, "confirm": {password}})) //nolint:bodyclose // body does
+			_, err := body(g.browser.PostForm(g.url+"/dashboard/setup", url.Values{"token": {m[2]}, "password": {password}, "confirm": {password}}))
 			return err
 		}
 	}
@@ -80,7 +80,7 @@ func (g *gateway) post(message []byte, isRequest bool) (a answer, err error) {
 		"Authorization": {"Bearer " + g.token}, "Mcp-Session-Id": {g.sessionID},
 		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
 	}
-	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // body does
+	response, err := http.DefaultClient.Do(request)
 	text, err := body(response, err)
 	if err != nil || !isRequest {
 		return a, err
@@ -97,7 +97,7 @@ func (g *gateway) post(message []byte, isRequest bool) (a answer, err error) {
 
 // get times a page.
 func (g *gateway) get(path string) (string, cost, error) {
-	return measure(g.server.Process.Pid, func() (string, error) { return body(g.browser.Get(g.url + path)) }) //nolint:bodyclose // body does
+	return measure(g.server.Process.Pid, func() (string, error) { return body(g.browser.Get(g.url + path)) })
 }
 
 // body reads and closes a response, which must be a success.

@@ -30,7 +30,8 @@ func installPeers(o options) ([]peer, error) {
 	if _, err := os.Stat(done); err != nil {
 		log.Print("installing the peers in ", root)
 		for _, step := range [][]string{
-			{o.python, "-m", "venv", venv},
+			{o.python, "-m", "venv", "--clear", venv},
+			{venv + "/bin/python", "-c", `import sqlite3; assert hasattr(sqlite3.Connection, "load_extension"), "this Python's SQLite loads no extensions: name another with -python"`},
 			{venv + "/bin/pip", "install", "mcp-memory-service-lite==" + serviceVersion},
 			{venv + "/bin/python", "-c", fetchModel, root},
 			{"npm", "install", "--prefix", root, "--no-audit", "--no-fund", "@modelcontextprotocol/server-memory@" + graphVersion},

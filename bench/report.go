@@ -95,3 +95,17 @@ func (r results) print(top int) (failed int) {
 	fmt.Println(strings.Join(failures, ""))
 	return len(failures)
 }
+
+// printUntimed lists the actions that cannot be timed here, by what they need.
+func printUntimed(cases []callCase) {
+	actions := map[string][]string{}
+	for _, c := range cases {
+		if c.needs != "" {
+			actions[c.needs] = append(actions[c.needs], c.action)
+		}
+	}
+	fmt.Print("\n## Not timed\n\n")
+	for _, needs := range slices.Sorted(maps.Keys(actions)) {
+		fmt.Printf("- For want of %s: %s\n", needs, strings.Join(actions[needs], ", "))
+	}
+}

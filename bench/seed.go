@@ -60,6 +60,10 @@ func seed(h home, n int) error {
 	if err := fill(h, n); err != nil {
 		return err
 	}
+	// The newest file is the one that a page offers to download, so it has to have bytes.
+	if _, _, err := h.act("upload_file", `{"file_name":"last.txt","mime_type":"text/plain","data_base64":"b3JjaGFyZA=="}`); err != nil {
+		return err
+	}
 	log.Print("indexing")
 	_, err := output(h.command("reindex"))
 	return err
