@@ -89,7 +89,7 @@ func TestMalformedPiecesAreDropped(t *testing.T) {
 		{"number": 0, "of": 1, "data": bomb.Bytes()},
 		{"number": 0, "of": 1, "data": []byte("not gzip")},
 		{"number": -1, "of": 1, "data": []byte("x")},
-		{"number": 0, "of": 1 << 40, "data": []byte("x")},
+		{"number": 0, "of": int64(1) << 40, "data": []byte("x")},
 		{"number": "one"},
 	} {
 		p["letter"], p["kind"], p["sent"] = wire.NewSecret().Public(), "hello", int64(bob.Env.Stamp())
