@@ -60,7 +60,9 @@ func filledIn(patterns, names []string) (paths []string) {
 			continue
 		}
 		for _, name := range names {
-			paths = append(paths, wildcard.ReplaceAllLiteralString(pattern, name))
+			if strings.HasSuffix(pattern, "}") || !strings.Contains(name, "/") { // only a last wildcard can take a slash
+				paths = append(paths, wildcard.ReplaceAllLiteralString(pattern, name))
+			}
 		}
 	}
 	return paths

@@ -191,7 +191,7 @@ func plantData(home *harness.Home) {
 
 // stateOutside returns the rows and files that are not a project's, less what a mere visit leaves.
 func stateOutside(t *testing.T, home *harness.Home, project int) map[string]bool {
-	bookkeeping := regexp.MustCompile(`^(sqlite_|crow_(activity|confirmations|search_|changes)|project_audit_log|storage_(usage|secret|tickets|claims))|_(fts|changes|terms|postings)|access_count|accessed_at|last_used_at`)
+	bookkeeping := regexp.MustCompile(`^(sqlite_|crow_(activity|confirmations|search_|changes)|project_audit_log|media_rankings|storage_(usage|secret|tickets|claims))|_(fts|changes|terms|postings)|access_count|accessed_at|last_used_at`)
 	db, state := home.DB(), map[string]bool{}
 	query := func(sql string) (all []string) {
 		rows, err := db.QueryContext(t.Context(), sql)

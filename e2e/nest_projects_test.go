@@ -51,7 +51,7 @@ func TestNestProjectsWithoutJavaScript(t *testing.T) {
 	b.Expect("vol. 12, no. 3")
 	b.Screenshot("project-bibliography")
 	b.Press("Members")
-	b.Fill("Contact number", "4")
+	b.Fill("Contact", "4")
 	b.Press("Add member")
 	b.Screenshot("project-members")
 	b.Press("Audit log")

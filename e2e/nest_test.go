@@ -169,7 +169,7 @@ func TestNestSettingsWithoutJavaScript(t *testing.T) {
 	harness.Must(t, err)
 	harness.Contains(t, string(saved), "CROW_TIMEZONE='Asia/Tokyo'")
 
-	b.Click("Media")
+	b.Row("Save types").Click("Media")
 	b.Press("Save types")
 	harness.Contains(t, home.Run("call", "create_notification", "title=New episode", "type=media"), "switched off")
 	b.Press("Dark")
@@ -277,7 +277,7 @@ func TestNestCrawl(t *testing.T) {
 	visited, showed := 0, 0
 	starts := []string{"/dashboard", "/dashboard/nest/search?q=hostile", "/dashboard/nest/search?q=" + url.QueryEscape(browser.Hostile)}
 	crawl(t, starts, func(path string) []string {
-		if b.Fetch(path).Header.Get("Content-Disposition") != "" {
+		if h := b.Fetch(path).Header; h.Get("Content-Disposition") != "" || strings.Contains(h.Get("Content-Type"), "xml") { // a download or a feed
 			return nil
 		}
 		b.Go(path)

@@ -35,11 +35,18 @@ func statusTool(book contacts.Book) crow.Tool {
 }
 
 func readStatus(ctx context.Context, b contacts.Book) (status, error) {
-	keys, err := identity.Load(b.Env)
+	load := identity.Load
+	if crow.CallerOf(ctx).ReadOnly {
+		load = identity.Existing
+	}
+	keys, err := load(b.Env)
 	if err != nil {
 		return status{}, err
 	}
-	s := status{CrowID: keys.CrowID, Ed25519: keys.Ed25519, Secp256k1: keys.Secp256k1}
+	var s status
+	if keys != nil {
+		s = status{CrowID: keys.CrowID, Ed25519: keys.Ed25519, Secp256k1: keys.Secp256k1}
+	}
 	known, errKnown := contacts.List(ctx, b.DB, contacts.Accepted)
 	relays, errRelays := b.Courier.Relays(ctx)
 	s.Contacts, s.Relays = len(known), len(relays)
@@ -60,6 +67,6 @@ func readStatus(ctx context.Context, b contacts.Book) (status, error) {
 func (s status) String() string {
 	return fmt.Sprintf("Crow ID: %s\nName: %s\nEd25519 key: %s\nsecp256k1 key: %s\nContacts: %d (%d online)\nRequests: %d\nRelays: %d%s\n"+
 		"Shares: %d sent, %d received, %d waiting\nUnread messages: %d",
-		s.CrowID, cmp.Or(s.Name, "none (crow_set_display_name)"), s.Ed25519, s.Secp256k1, s.Contacts, s.Online, s.Requests,
-		s.Relays, crow.FactIf(!s.Started, " (none is contacted before the first invite)"), s.Shares.Sent, s.Shares.Received, s.Shares.Waiting, s.Unread)
+		cmp.Or(s.CrowID, "none yet"), cmp.Or(s.Name, "none (crow_set_display_name)"), cmp.Or(s.Ed25519, "none"), cmp.Or(s.Secp256k1, "none"),
+		s.Contacts, s.Online, s.Requests, s.Relays, crow.FactIf(!s.Started, " (none is contacted before the first invite)"), s.Shares.Sent, s.Shares.Received, s.Shares.Waiting, s.Unread)
 }
