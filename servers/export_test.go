@@ -18,6 +18,7 @@ import (
 
 func export(t *testing.T, c *crowtest.Crow) (path string) {
 	t.Helper()
+	c.Settle() // or the audit of a read could land between two exports
 	var archive bytes.Buffer
 	_, err := c.Env.Mover.Export(c.Context(), &archive)
 	must(t, err)
