@@ -80,10 +80,10 @@ type Searcher interface {
 	// same words, each group in the order of its ids. Twins may still differ in
 	// the one word that matters.
 	Twins(ctx context.Context, table string) ([][]ID, error)
-	// Forget returns once no trace of the table's deleted and replaced rows is
-	// left in its indexes, the database file or its log. It takes time in
-	// proportion to the collection.
-	Forget(ctx context.Context, table string) error
+	// Forget returns once no trace of the tables' deleted and replaced rows is
+	// left in their indexes, the database file or its log. That rewrites the
+	// database, so name all the tables in one call.
+	Forget(ctx context.Context, tables ...string) error
 	// Meaning reports the state of search by meaning.
 	Meaning(ctx context.Context, table string) (Meaning, error)
 	// Reembed has the vectors of the items that pass the filter made anew, in

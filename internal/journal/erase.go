@@ -70,17 +70,14 @@ func (j *Journal) erase(ctx context.Context, item crow.Ref) (tables []string, er
 // scrub clears the files of what was deleted from tables. Search does so for
 // its collections, along with their indexes.
 func (j *Journal) scrub(ctx context.Context, tables []string) error {
-	searched := false
+	var searched []string
 	for _, c := range j.env.Search.Collections() {
 		if slices.Contains(tables, c.Table) {
-			searched = true
-			if err := j.env.Search.Forget(ctx, c.Table); err != nil {
-				return err
-			}
+			searched = append(searched, c.Table)
 		}
 	}
-	if searched {
-		return nil
+	if len(searched) > 0 {
+		return j.env.Search.Forget(ctx, searched...)
 	}
 	return j.scrubFile(ctx)
 }

@@ -113,17 +113,19 @@ func (e *Engine) withSession(ctx context.Context, table string, f func(*session)
 }
 
 // Forget implements [crow.Searcher].
-func (e *Engine) Forget(ctx context.Context, table string) error {
-	x, err := e.index(table)
-	if err == nil {
-		err = e.Settle(ctx)
-	}
-	if err == nil {
-		// A deleted row's terms stay in FTS5 until their segment is written again.
-		_, err = crow.Exec(ctx, e.db, x.sql("INSERT INTO {table}_fts ({table}_fts) VALUES ('optimize')"))
-	}
-	if err != nil {
+func (e *Engine) Forget(ctx context.Context, tables ...string) error {
+	if err := e.Settle(ctx); err != nil {
 		return err
+	}
+	for _, table := range tables {
+		x, err := e.index(table)
+		if err != nil {
+			return err
+		}
+		// A deleted row's terms stay in FTS5 until their segment is written again.
+		if _, err := crow.Exec(ctx, e.db, x.sql("INSERT INTO {table}_fts ({table}_fts) VALUES ('optimize')")); err != nil {
+			return err
+		}
 	}
 	return e.db.Scrub(ctx)
 }

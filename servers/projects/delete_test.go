@@ -2,6 +2,7 @@ package projects_test
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"path/filepath"
 	"testing"
@@ -67,6 +68,27 @@ func TestPermanentDeletionLeavesNoText(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// A forgetter counts the calls that rewrite the database.
+type forgetter struct {
+	crow.Searcher
+	calls int
+}
+
+func (f *forgetter) Forget(ctx context.Context, tables ...string) error {
+	f.calls++
+	return f.Searcher.Forget(ctx, tables...)
+}
+
+func TestErasingAProjectRewritesTheDatabaseOnce(t *testing.T) {
+	c := start(t)
+	counter := &forgetter{Searcher: c.Env.Search}
+	c.Env.Search = counter
+	c.Call("delete_research", args{"kind": "project", "id": 1, "permanent": true})
+	if counter.calls != 1 {
+		t.Errorf("it was rewritten %d times", counter.calls)
 	}
 }
 
