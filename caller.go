@@ -30,12 +30,6 @@ type Caller struct {
 	Closed []string
 }
 
-// Stranger returns the caller of a public [Route]: nobody's contact, with no
-// project and no tool.
-func Stranger(via string) Caller {
-	return Caller{Name: "stranger", Via: via, Contact: -1, Projects: []ID{}, ReadOnly: true, Only: []string{}}
-}
-
 // AsOwner returns a context whose caller has the same Name and Via, and all of
 // the owner's rights. A public [Route] uses it for the one thing that it has
 // found the request to have a right to: by a signature, or because the owner

@@ -3,9 +3,28 @@ package crow_test
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/crow-mcp/crow"
 )
+
+// A server is a value. crowcmd.Main(calendar) would serve this one.
+func Example() {
+	calendar := func(env *crow.Env) crow.Server {
+		today := func(context.Context, struct{}) (crow.Result, error) {
+			return crow.Textf("It is %s.", env.Now().Weekday()), nil
+		}
+		return crow.Server{
+			Name: "calendar", Summary: "Know the day.",
+			Tools: []crow.Tool{crow.NewTool("crow_today", "Name the day of the week.", crow.Reads, today)},
+		}
+	}
+
+	server := calendar(&crow.Env{Now: func() time.Time { return time.Date(2027, time.March, 10, 12, 0, 0, 0, time.UTC) }})
+	result, err := server.Tools[0].Run(context.Background(), &struct{}{})
+	fmt.Println(result.Text, err)
+	// Output: It is Wednesday. <nil>
+}
 
 // A tool is a typed function. Crow checks a call against the tags before it runs.
 func ExampleNewTool() {

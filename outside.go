@@ -8,7 +8,8 @@ import (
 
 // Outside keeps what Crow reaches beyond itself: other MCP servers, and
 // databases. Nothing is run or reached until the owner has approved it, which
-// no server can do for them. An unknown name is [NotFound].
+// no server can do for them. An unknown name is [NotFound]. Only a server that
+// lets a model register such things needs it, as projects does for its backends.
 type Outside interface {
 	// Register records one, or changes it, as part of tx. It runs nothing. A
 	// new one waits for approval, and any change sends it back to waiting. A

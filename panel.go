@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// A Panel is one area of the Nest, the owner's pages. docs/pages.md describes
-// its templates, forms and styles.
+// A Panel is one area of the Nest, the owner's pages. docs/reference/pages.md
+// describes its templates, forms and styles.
 type Panel struct {
 	// ID gives the panel its address, /dashboard/ID. It consists of lower-case
 	// letters, digits and hyphens.

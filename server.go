@@ -29,8 +29,9 @@ type Server struct {
 	// tables and offers nothing else, and whoever asks for it is told which.
 	Needs []string
 	// Files holds migrations/*.sql. They run once each, in the order of their
-	// names, and each commits together with its version number. It also holds
-	// pages/*.html, the templates of Panels.
+	// names, and each commits together with its version number. It may also hold
+	// pages/*.html, the templates of Panels, and skill.md, which tells a model
+	// when and how to use the tools.
 	Files fs.FS
 
 	Tools       []Tool
@@ -93,9 +94,10 @@ type Route struct {
 	// gateway answers with the status that fits the error's [Kind].
 	Serve func(w http.ResponseWriter, r *http.Request) error
 	// Public opens the route to anyone, and a token that is sent is ignored. The
-	// caller is a [Stranger], who may see nothing: Serve decides for itself what
-	// the request has a right to, and reads that with [AsOwner]. Public routes
-	// under /blog are also served on the blog's own address.
+	// caller is a stranger, with no project and no tool: Serve decides for itself
+	// what the request has a right to, and reads that with [AsOwner]. Its own SQL
+	// is not checked for it. Public routes under /blog are also served on the
+	// blog's own address.
 	Public bool
 	// MaxBody is the most bytes that a request may send, by default 4 MiB. If it
 	// is negative, Serve must set a limit itself.

@@ -80,8 +80,8 @@ func NewTool[In any](name, summary string, effect Effect, run func(context.Conte
 // NewGatedTool declares a tool that acts only when it is called twice. It
 // gains the parameter confirm_token. The first call returns the text of
 // preview and a token, which lasts a minute and works once, for the same
-// arguments and preview, in any Crow process. The second call runs preview again, so that
-// a missing target is reported as such, and then run.
+// arguments and preview, in any Crow process. The second call runs preview
+// again, so that a missing target is reported as such, and then run.
 //
 // Where preview returns "", the call needs no confirmation.
 func NewGatedTool[In any](name, summary string, effect Effect,

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/catalog"
 )
 
@@ -17,12 +18,14 @@ type Args = crow.Args
 
 // Context returns a context that carries the caller, for a server's prompts,
 // resources and routes.
-func (c *Crow) Context() context.Context { return crow.WithCaller(c.t.Context(), c.caller) }
+func (c *Crow) Context() context.Context {
+	return crow.WithCaller(apptest.With(c.t.Context(), c.app), c.caller)
+}
 
 // Server returns the declaration of the server with that name.
 func (c *Crow) Server(name string) crow.Server {
 	c.t.Helper()
-	s, err := c.App.Catalog.Server(name)
+	s, err := c.app.Catalog.Server(name)
 	c.must(err)
 	return s.Server
 }
@@ -32,7 +35,7 @@ func (c *Crow) reply(action string, args Args) catalog.Reply {
 	if err != nil {
 		return catalog.Failure(err)
 	}
-	return c.App.Catalog.Dispatch(c.Context(), "", envelope)
+	return c.app.Catalog.Dispatch(c.Context(), "", envelope)
 }
 
 func (c *Crow) success(action string, args Args) catalog.Reply {

@@ -25,9 +25,8 @@ import (
 type Crow struct {
 	// Env is what the servers were given.
 	Env *crow.Env
-	// App is the platform underneath, for Crow's own tests.
-	App *app.App
 
+	app     *app.App
 	t       testing.TB
 	servers []crow.Factory
 	caller  crow.Caller
@@ -73,11 +72,11 @@ func (c *Crow) Another() *Crow {
 	cfg, err := config.Load(c.world.getenv)
 	c.must(err)
 	log := slog.New(slog.NewTextHandler(c.t.Output(), nil))
-	other.App, err = app.New(cfg, database.New(cfg.DBPath, log), log, c.world.clock, c.servers)
+	other.app, err = app.New(cfg, database.New(cfg.DBPath, log), log, c.world.clock, c.servers)
 	c.must(err)
-	c.t.Cleanup(func() { c.must(other.App.Close()) })
-	c.must(other.App.Open(c.t.Context()))
-	other.Env = other.App.Env
+	c.t.Cleanup(func() { c.must(other.app.Close()) })
+	c.must(other.app.Open(c.t.Context()))
+	other.Env = other.app.Env
 	return &other
 }
 
@@ -116,8 +115,8 @@ func (c *Crow) Advance(d time.Duration) { c.SetTime(c.world.clock().Add(d)) }
 // with [crow.DB.Later], and indexing.
 func (c *Crow) Settle() {
 	c.t.Helper()
-	c.App.DB.Flush()
-	c.must(c.App.Search.Settle(c.t.Context()))
+	c.app.DB.Flush()
+	c.must(c.app.Search.Settle(c.t.Context()))
 }
 
 func (c *Crow) must(err error) {

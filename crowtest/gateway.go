@@ -36,7 +36,7 @@ func (c *Crow) serve(blogAddress string) *gateway.Gateway {
 	config, err := gateway.ReadConfig(c.Env.Getenv)
 	c.must(err)
 	config.Bind, config.Port, config.BlogAddress = "127.0.0.1", 0, blogAddress
-	g, err := c.App.Listen(config)
+	g, err := c.app.Listen(config)
 	c.must(err)
 	ctx, stop := context.WithCancel(c.t.Context())
 	stopped := make(chan error, 1)

@@ -12,7 +12,7 @@ import (
 // RunJobs runs each background job once, but for those ever given to [Crow.StartJob].
 func (c *Crow) RunJobs() {
 	c.t.Helper()
-	for _, job := range c.App.Jobs() {
+	for _, job := range c.app.Jobs() {
 		c.world.mu.Lock()
 		started := c.world.started[job.Name]
 		c.world.mu.Unlock()
@@ -27,7 +27,7 @@ func (c *Crow) RunJobs() {
 // for a job that stays, such as one that listens. An error fails the test.
 func (c *Crow) StartJob(ctx context.Context, name string) (stop func()) {
 	c.t.Helper()
-	jobs := c.App.Jobs()
+	jobs := c.app.Jobs()
 	i := slices.IndexFunc(jobs, func(job crow.Job) bool { return strings.HasSuffix(job.Name, "."+name) })
 	if i < 0 {
 		c.t.Fatalf("no server has the job %q", name)

@@ -46,7 +46,7 @@ func (c *Crow) visit(r *http.Request) *Page {
 		r.AddCookie(cookie)
 	}
 	w := httptest.NewRecorder()
-	c.App.Nest.Handler(func(next http.Handler) http.Handler { return next }).ServeHTTP(w, r)
+	c.app.Nest.Handler(func(next http.Handler) http.Handler { return next }).ServeHTTP(w, r)
 	answer := w.Result()
 	defer answer.Body.Close()
 	c.world.cookies.SetCookies(site, answer.Cookies())

@@ -11,6 +11,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/servers"
 )
 
@@ -55,7 +56,7 @@ func filled(t *testing.T, word string) *crowtest.Crow {
 	c.Call("consulting_promote", args{"tea_id": fmt.Sprint(len(word)), "name": word + " Academy"})
 	c.Call("consulting_write_prospectus", args{"tea_id": fmt.Sprint(len(word)), "markdown": strings.Repeat("For "+word+". ", 30)})
 	arrive(t, c, "conversations", crow.Record{"title": word + " chat", "transcript": "You: where do " + word + " nest?"})
-	put(t, filepath.Join(c.App.Config.Home, "skills", "survey.md"), "# Survey\nCount every "+word+".")
+	put(t, filepath.Join(apptest.Of(c).Config.Home, "skills", "survey.md"), "# Survey\nCount every "+word+".")
 	return c
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/servers"
 )
 
@@ -62,7 +63,7 @@ func writeSnapshot(t *testing.T, dir string) {
 	must(t, err)
 	put(t, filepath.Join(dir, "export.zip"), string(archive))
 
-	home, files := os.DirFS(c.App.Config.Home), fstest.MapFS{}
+	home, files := os.DirFS(apptest.Of(c).Config.Home), fstest.MapFS{}
 	for _, folder := range []string{"skills", "data/projects", "data/consulting", "data/files"} {
 		must(t, fs.WalkDir(home, folder, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
@@ -89,7 +90,7 @@ func moveDatasets(t *testing.T, c *crowtest.Crow, from, to string) {
 }
 
 func copyOfDatabase(t *testing.T, c *crowtest.Crow) []byte {
-	db, err := sql.Open("sqlite", c.App.Config.DBPath)
+	db, err := sql.Open("sqlite", apptest.Of(c).Config.DBPath)
 	must(t, err)
 	defer db.Close()
 	path := filepath.Join(t.TempDir(), "copy.db")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/catalog"
 )
 
@@ -22,9 +23,9 @@ func TestEverydayRequestsFindTheirActions(t *testing.T) {
 	var missed []string
 	for _, line := range requests {
 		action, request, _ := strings.Cut(strings.TrimSpace(line), " ")
-		want, err := c.App.Catalog.Resolve("", action)
+		want, err := apptest.Of(c).Catalog.Resolve("", action)
 		must(t, err)
-		found, err := c.App.Finder.Find(t.Context(), request, c.App.Catalog.Servers(), 5)
+		found, err := apptest.Of(c).Finder.Find(t.Context(), request, apptest.Of(c).Catalog.Servers(), 5)
 		must(t, err)
 		if !slices.Contains(found, want) {
 			missed = append(missed, line+": "+strings.Join(crow.Map(found, (*catalog.Action).Address), " "))
@@ -37,7 +38,7 @@ func TestEverydayRequestsFindTheirActions(t *testing.T) {
 
 func TestEveryToolHasHelp(t *testing.T) {
 	c, _ := start(t)
-	for _, s := range c.App.Catalog.Servers() {
+	for _, s := range apptest.Of(c).Catalog.Servers() {
 		for _, a := range s.Actions {
 			if purpose, _, _ := strings.Cut(a.Help, "\n"); len(strings.Fields(purpose)) < 6 {
 				t.Errorf("the help of %s does not open with what it is for: %q", a.Name, purpose)
@@ -56,7 +57,7 @@ func TestAdviceCoversEveryServerAndNamesRealTools(t *testing.T) {
 	}
 	rules := c.Call("get_context", nil)
 	advice := rules
-	for _, s := range c.App.Catalog.Servers() {
+	for _, s := range apptest.Of(c).Catalog.Servers() {
 		if !slices.ContainsFunc(s.Actions, func(a *catalog.Action) bool { return strings.Contains(rules, "`"+a.Name+"`") }) {
 			t.Errorf("crow.md names no tool of %s", s.Name)
 		}

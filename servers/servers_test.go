@@ -14,6 +14,7 @@ import (
 	"github.com/tiktoken-go/tokenizer/codec"
 
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/cost"
 	"github.com/crow-mcp/crow/internal/reference"
 	"github.com/crow-mcp/crow/internal/surface"
@@ -31,7 +32,7 @@ func must(t *testing.T, err error) {
 
 func TestReferenceIsFresh(t *testing.T) {
 	const path = "../docs/tools.md"
-	want := reference.Markdown(crowtest.New(t, servers.All()...).App.Catalog.Servers())
+	want := reference.Markdown(apptest.Of(crowtest.New(t, servers.All()...)).Catalog.Servers())
 	if *update {
 		must(t, os.WriteFile(path, []byte(want), 0o644))
 	}
@@ -44,7 +45,7 @@ func TestReferenceIsFresh(t *testing.T) {
 
 func start(t *testing.T) (*crowtest.Crow, *surface.Set) {
 	c := crowtest.New(t, servers.All()...)
-	return c, c.App.Surfaces
+	return c, apptest.Of(c).Surfaces
 }
 
 func TestContextBudgets(t *testing.T) {
@@ -91,7 +92,7 @@ func TestRouterNamesEveryActionInNineTools(t *testing.T) {
 	if got := slices.Sorted(maps.Keys(named)); len(tools) != len(want) || !slices.Equal(got, want) {
 		t.Errorf("the router has %d tools: %v", len(tools), got)
 	}
-	for _, s := range c.App.Catalog.Servers() {
+	for _, s := range apptest.Of(c).Catalog.Servers() {
 		tool := "crow_tools"
 		if s.Category {
 			tool = "crow_" + s.Name
@@ -107,7 +108,7 @@ func TestRouterNamesEveryActionInNineTools(t *testing.T) {
 func TestSchemasSuitEveryClient(t *testing.T) {
 	c, set := start(t)
 	modes := []string{"router", "core"}
-	for _, s := range c.App.Catalog.Servers() {
+	for _, s := range apptest.Of(c).Catalog.Servers() {
 		modes = append(modes, s.Name)
 	}
 	for _, mode := range modes {

@@ -11,6 +11,7 @@ import (
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
 	"github.com/crow-mcp/crow/internal/addon"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/launch"
 	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 )
@@ -51,7 +52,7 @@ func bundle(t *testing.T, mock *outsidetest.Mock, script string, more object) st
 }
 
 func install(c *crowtest.Crow, source string, values map[string]string) error {
-	m := c.App.Addons
+	m := apptest.Of(c).Addons
 	staged, err := m.Stage(c.Context(), source)
 	if err != nil {
 		return err
@@ -82,25 +83,25 @@ func TestLifeInTheNest(t *testing.T) {
 		t.Fatal("it ran without its variable")
 	}
 	c.WantNo(one.Within("Variables").Submit("Save in .env", crowtest.Args{"value-TIDE_KEY": "sesame"}).Text, "sesame")
-	data, env := launch.AddonData(c.App.Config, "tides"), call(c, "env")
+	data, env := launch.AddonData(apptest.Of(c).Config, "tides"), call(c, "env")
 	c.Want(env, "TIDE_KEY=sesame", "UNITS=feet", "CROW_ADDON_DATA="+data)
-	c.WantNo(env+read(filepath.Join(c.App.Config.Home, "bundles", "tides", ".env")), "SPARE", "AUTHORS")
-	c.Want(read(addon.Skills(c.App.Config.Home)[0].Path), "one")
+	c.WantNo(env+read(filepath.Join(apptest.Of(c).Config.Home, "bundles", "tides", ".env")), "SPARE", "AUTHORS")
+	c.Want(read(addon.Skills(apptest.Of(c).Config.Home)[0].Path), "one")
 	c.Want(c.Page("/dashboard/integrations").Text, "No integrations")
 
 	write(t, filepath.Join(data, "log"), "high water")
-	removal, err := c.App.Addons.Remove(c.Context(), "tides", false)
+	removal, err := apptest.Of(c).Addons.Remove(c.Context(), "tides", false)
 	c.Want(fmt.Sprint(removal, err, read(filepath.Join(data, "log")), call(c, "env")), "TIDES__TIDE_KEY", "high water", "no outside server")
 	c.Want(c.Page(page).Text, "No add-ons")
-	if _, err := c.App.Addons.Remove(c.Context(), "tides", true); err != nil {
+	if _, err := apptest.Of(c).Addons.Remove(c.Context(), "tides", true); err != nil {
 		t.Fatal(err)
 	}
-	c.WantNo(read(filepath.Join(data, "log"))+read(c.App.Config.EnvFile()), "high water", "sesame")
+	c.WantNo(read(filepath.Join(data, "log"))+read(apptest.Of(c).Config.EnvFile()), "high water", "sesame")
 }
 
 func TestAFailedInstallChangesNothing(t *testing.T) {
 	c, good, bad := crowtest.New(t), outsidetest.New(t), outsidetest.New(t).SetMode(outsidetest.CrashesAtStart)
-	variables, bundles := object{"env_vars": []object{{"name": "TIDE_KEY"}}}, launch.BundlesDir(c.App.Config.Home)
+	variables, bundles := object{"env_vars": []object{{"name": "TIDE_KEY"}}}, launch.BundlesDir(apptest.Of(c).Config.Home)
 	broken := bundle(t, bad, "two", variables)
 	write(t, filepath.Join(broken, "pyproject.toml"), "")
 	c.Want(fmt.Sprint(install(c, broken, map[string]string{"TIDE_KEY": "second"})), "nothing has changed", "fatal:", "uv sync")
@@ -126,7 +127,7 @@ func TestPins(t *testing.T) {
 			t.Fatalf("got %v, %v, want %s", tools, err, tool)
 		}
 	}
-	write(t, filepath.Join(launch.BundlesDir(c.App.Config.Home), "tides", "main.txt"), "two")
+	write(t, filepath.Join(launch.BundlesDir(apptest.Of(c).Config.Home), "tides", "main.txt"), "two")
 	c.Want(call(c, "flow"), "main.txt has changed")
 }
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/launch"
 )
 
@@ -29,7 +30,7 @@ func TestAServiceKeepsItsData(t *testing.T) {
 	c.Want(review.Text, "Variables that its containers can read")
 	c.WantNo(read(log), "compose")
 
-	installed := filepath.Join(launch.BundlesDir(c.App.Config.Home), "tides")
+	installed := filepath.Join(launch.BundlesDir(apptest.Of(c).Config.Home), "tides")
 	if err := install(c, version(`image: one, volumes: ["./data:/d"]`), nil); err != nil {
 		t.Fatal(err)
 	}
@@ -39,16 +40,16 @@ func TestAServiceKeepsItsData(t *testing.T) {
 	c.Want(read(filepath.Join(installed, "c.yml"))+read(filepath.Join(installed, ".env")), "image: one", "WORD")
 
 	write(t, log, "")
-	if _, err := c.App.Addons.Remove(c.Context(), "tides", false); err != nil {
+	if _, err := apptest.Of(c).Addons.Remove(c.Context(), "tides", false); err != nil {
 		t.Fatal(err)
 	}
 	c.Want(read(log), "crow-tides down\n")
 	c.Want(fmt.Sprint(install(c, version(`image: two, volumes: ["./data:/d"]`), nil), read(filepath.Join(installed, "data", "db"))), "high water")
 	for _, deleteData := range []bool{false, true} {
-		if _, err := c.App.Addons.Remove(c.Context(), "tides", deleteData); err != nil {
+		if _, err := apptest.Of(c).Addons.Remove(c.Context(), "tides", deleteData); err != nil {
 			t.Fatal(err)
 		}
 	}
 	c.Want(read(log), "down --volumes")
-	c.WantNo(read(c.App.Config.EnvFile()), "WORD")
+	c.WantNo(read(apptest.Of(c).Config.EnvFile()), "WORD")
 }

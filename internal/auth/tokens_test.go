@@ -13,6 +13,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/auth"
 )
 
@@ -31,7 +32,7 @@ func TestSecretIsNeverStored(t *testing.T) {
 	if !regexp.MustCompile(`^[0-9a-f]{64}$`).MatchString(secret) {
 		t.Fatalf("the secret is %q", secret)
 	}
-	files, _ := filepath.Glob(c.App.Config.DBPath + "*")
+	files, _ := filepath.Glob(apptest.Of(c).Config.DBPath + "*")
 	var stored []byte
 	for _, file := range files {
 		data, _ := os.ReadFile(file)

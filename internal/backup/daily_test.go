@@ -11,13 +11,14 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/app"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/backup"
 	"github.com/crow-mcp/crow/internal/database"
 )
 
 func (h home) wantKept(pattern string, want int) []string {
 	h.t.Helper()
-	found, _ := filepath.Glob(filepath.Join(h.App.Backups.Folder(), pattern))
+	found, _ := filepath.Glob(filepath.Join(apptest.Of(h).Backups.Folder(), pattern))
 	if len(found) != want {
 		h.t.Fatalf("want %d of %s, have %v", want, pattern, found)
 	}
@@ -30,7 +31,7 @@ func TestDailyBackupsRotateAndShareTheirFiles(t *testing.T) {
 	photo, draft := strings.Repeat("photo", 10_000), strings.Repeat("draft", 10_000)
 	h.write("data/files/photo", photo)
 	h.write("data/projects/p/workspace/draft", draft)
-	job := h.App.Backups.Job()
+	job := apptest.Of(h).Backups.Job()
 	for _, want := range []int{0, 1, 1} {
 		must(t, job.Run(t.Context()))
 		h.wantKept("*_daily.*", want)
@@ -44,7 +45,7 @@ func TestDailyBackupsRotateAndShareTheirFiles(t *testing.T) {
 		nextDay()
 	}
 	h.wantKept("pool/*", 2)
-	checked, err := h.App.Backups.Check(t.Context(), h.wantKept("*_daily.*", 7)[0], backup.Options{})
+	checked, err := apptest.Of(h).Backups.Check(t.Context(), h.wantKept("*_daily.*", 7)[0], backup.Options{})
 	must(t, err)
 	checked.Close()
 	nextDay()
@@ -61,8 +62,8 @@ func TestAFailureIsShownUntilABackupSucceeds(t *testing.T) {
 	t.Parallel()
 	h := newHome(t)
 	h.Setenv("CROW_BACKUP_RECIPIENT", "AGE-SECRET-KEY-1MISTAKEN")
-	_, failure := h.App.Backups.Daily(t.Context())
-	_, shown := h.App.Backups.Status()
+	_, failure := apptest.Of(h).Backups.Daily(t.Context())
+	_, shown := apptest.Of(h).Backups.Status()
 	if failure == nil || shown == nil {
 		t.Fatalf("the errors are %v and %v", failure, shown)
 	}
@@ -70,7 +71,7 @@ func TestAFailureIsShownUntilABackupSucceeds(t *testing.T) {
 	h.WantNo(shown.Error(), "MISTAKEN")
 	h.Setenv("CROW_BACKUP_RECIPIENT", "")
 	h.daily()
-	status, err := h.App.Backups.Status()
+	status, err := apptest.Of(h).Backups.Status()
 	must(t, err)
 	h.Want(status, "2027-03-10 12:00")
 }
@@ -87,7 +88,7 @@ func TestABackupComesBeforeAMigration(t *testing.T) {
 	const first = "CREATE TABLE birds (name); INSERT INTO birds VALUES ('rook')"
 	h := newHome(t, birds(first))
 	h.wantKept("*", 0)
-	newer, err := app.New(h.App.Config, database.New(h.App.DB.Path(), h.Env.Log), h.Env.Log, h.Env.Now, []crow.Factory{birds(first, "DELETE FROM birds")})
+	newer, err := app.New(apptest.Of(h).Config, database.New(apptest.Of(h).DB.Path(), h.Env.Log), h.Env.Log, h.Env.Now, []crow.Factory{birds(first, "DELETE FROM birds")})
 	must(t, err)
 	must(t, newer.Open(t.Context()))
 	must(t, newer.Close())
@@ -106,9 +107,9 @@ func TestABackupThatWouldFillTheDiskIsRefused(t *testing.T) {
 	h.write("data/media/audio/endless", "")
 	must(t, os.Truncate(h.path("data/media/audio/endless"), 15<<40)) // sparse, so it takes no room
 	dir := t.TempDir()
-	_, saving := h.App.Backups.Save(t.Context(), filepath.Join(dir, "full.crowbackup"))
-	_, daily := h.App.Backups.Daily(t.Context())
-	_, shown := h.App.Backups.Status()
+	_, saving := apptest.Of(h).Backups.Save(t.Context(), filepath.Join(dir, "full.crowbackup"))
+	_, daily := apptest.Of(h).Backups.Daily(t.Context())
+	_, shown := apptest.Of(h).Backups.Status()
 	for _, err := range []error{saving, daily, shown} {
 		h.Want(fmt.Sprint(err), "free, and this needs 16 TB")
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/backup"
 	"github.com/crow-mcp/crow/internal/database"
 )
@@ -25,7 +26,7 @@ func TestACustomServersFilesAreKept(t *testing.T) {
 		h.write(name, "x")
 		taken[name] = ""
 	}
-	must(t, database.Copy(t.Context(), h.App.DB.Path(), h.path("data/work.db")))
+	must(t, database.Copy(t.Context(), apptest.Of(h).DB.Path(), h.path("data/work.db")))
 	taken["data/work.db"] = ""
 
 	other := newHome(t)
@@ -41,7 +42,7 @@ func TestOthersFilesBesideTheDatabaseAreLeftAlone(t *testing.T) {
 	dir := t.TempDir()
 	h, theirs := home{crowtest.NewWith(t, map[string]string{"CROW_DB_PATH": filepath.Join(dir, "crow.db")}), t}, filepath.Join(dir, "taxes.txt")
 	must(t, os.WriteFile(theirs, []byte("theirs"), 0o600))
-	s, err := h.App.Backups.Daily(t.Context())
+	s, err := apptest.Of(h).Backups.Daily(t.Context())
 	if err != nil || s.Files != 0 || !slices.Equal(s.LeftOut, []string{theirs}) {
 		t.Fatalf("got %+v, %v", s, err)
 	}
@@ -79,18 +80,18 @@ func TestRotInThePoolIsMendedOrTold(t *testing.T) {
 	h.write("skills/edited.md", "edited")
 	h.rot(4)
 
-	s, err := h.App.Backups.Daily(t.Context())
+	s, err := apptest.Of(h).Backups.Daily(t.Context())
 	if want := []string{"data/files/photo", "home/skills/edited.md"}; err != nil || !slices.Equal(s.Damaged, want) {
 		t.Fatalf("damaged are %v, %v; want %v", s.Damaged, err, want)
 	}
-	if _, err = h.App.Backups.Status(); err == nil {
+	if _, err = apptest.Of(h).Backups.Status(); err == nil {
 		t.Fatal("the status tells of no damage")
 	}
 	h.Want(err.Error(), "data/files/photo and 1 more")
 
 	h.write("skills/kept.md", "spoilt")
 	h.refuse(first, "--skip-damaged")
-	checked, err := h.App.Backups.Check(t.Context(), first, backup.Options{SkipDamaged: true})
+	checked, err := apptest.Of(h).Backups.Check(t.Context(), first, backup.Options{SkipDamaged: true})
 	must(t, err)
 	out, err := checked.Restore(t.Context())
 	checked.Close()
@@ -101,7 +102,7 @@ func TestRotInThePoolIsMendedOrTold(t *testing.T) {
 	must(t, os.Remove(h.path("data/files/photo")))
 	h.Advance(31 * 24 * time.Hour)
 	h.daily()
-	_, err = h.App.Backups.Status()
+	_, err = apptest.Of(h).Backups.Status()
 	must(t, err)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/backup"
 	"github.com/crow-mcp/crow/servers/memory"
 )
@@ -32,21 +33,21 @@ func must(t testing.TB, err error) {
 
 func (h home) save() string {
 	h.t.Helper()
-	s, err := h.App.Backups.Save(h.t.Context(), filepath.Join(h.t.TempDir(), "one.crowbackup"))
+	s, err := apptest.Of(h).Backups.Save(h.t.Context(), filepath.Join(h.t.TempDir(), "one.crowbackup"))
 	must(h.t, err)
 	return s.Path
 }
 
 func (h home) daily() string {
 	h.t.Helper()
-	s, err := h.App.Backups.Daily(h.t.Context())
+	s, err := apptest.Of(h).Backups.Daily(h.t.Context())
 	must(h.t, err)
 	return s.Path
 }
 
 func (h home) restore(address string) backup.Outcome {
 	h.t.Helper()
-	checked, err := h.App.Backups.Check(h.t.Context(), address, backup.Options{})
+	checked, err := apptest.Of(h).Backups.Check(h.t.Context(), address, backup.Options{})
 	must(h.t, err)
 	defer checked.Close()
 	out, err := checked.Restore(h.t.Context())
@@ -56,7 +57,7 @@ func (h home) restore(address string) backup.Outcome {
 
 func (h home) refuse(address, why string) {
 	h.t.Helper()
-	checked, err := h.App.Backups.Check(h.t.Context(), address, backup.Options{})
+	checked, err := apptest.Of(h).Backups.Check(h.t.Context(), address, backup.Options{})
 	if err == nil {
 		checked.Close()
 		h.t.Fatal("the backup was accepted")
@@ -64,7 +65,7 @@ func (h home) refuse(address, why string) {
 	h.Want(err.Error(), why)
 }
 
-func (h home) path(name string) string { return filepath.Join(h.App.Config.Home, name) }
+func (h home) path(name string) string { return filepath.Join(apptest.Of(h).Config.Home, name) }
 
 func (h home) write(name, text string) {
 	h.t.Helper()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/app"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/backup"
 	"github.com/crow-mcp/crow/internal/config"
 	"github.com/crow-mcp/crow/internal/database"
@@ -75,7 +76,7 @@ func TestAnyCutOrAlterationIsRefused(t *testing.T) {
 			bad = bad[:at]
 		}
 		must(t, os.WriteFile(file, bad, 0o600))
-		if checked, err := h.App.Backups.Check(t.Context(), file, backup.Options{}); crow.KindOf(err) != crow.Invalid {
+		if checked, err := apptest.Of(h).Backups.Check(t.Context(), file, backup.Options{}); crow.KindOf(err) != crow.Invalid {
 			if err == nil {
 				checked.Close()
 			}

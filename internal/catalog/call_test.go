@@ -9,6 +9,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/catalog"
 )
 
@@ -145,7 +146,7 @@ func TestActivityLog(t *testing.T) {
 	c.Confirm("burn", crowtest.Args{"id": 2})
 	c.Settle()
 
-	calls, err := c.App.Catalog.Activity(t.Context(), 10)
+	calls, err := apptest.Of(c).Catalog.Activity(t.Context(), 10)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 )
 
 type step struct {
@@ -79,7 +80,7 @@ func start(t *testing.T) *crowtest.Crow { return crowtest.New(t, kitchen(&crow.R
 
 // send makes a router call and returns its text, with "error: " before an error's.
 func send(c *crowtest.Crow, category, envelope string) string {
-	reply := c.App.Catalog.Dispatch(c.Context(), category, []byte(envelope))
+	reply := apptest.Of(c).Catalog.Dispatch(c.Context(), category, []byte(envelope))
 	if reply.Err != nil {
 		return "error: " + reply.Text
 	}

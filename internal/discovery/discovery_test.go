@@ -6,6 +6,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 )
 
 func server(name string, summaries map[string]string) crow.Factory {
@@ -24,7 +25,7 @@ func TestFindFollowsTheCatalog(t *testing.T) {
 	c := crowtest.New(t, server("garden", garden), server("kitchen", map[string]string{"boil": "Heat water."}))
 	want := func(request string, servers int, want string) {
 		t.Helper()
-		found, err := c.App.Finder.Find(t.Context(), request, c.App.Catalog.Servers()[:servers], 5)
+		found, err := apptest.Of(c).Finder.Find(t.Context(), request, apptest.Of(c).Catalog.Servers()[:servers], 5)
 		got := ""
 		for _, a := range found {
 			got += a.Short + " "
@@ -51,7 +52,7 @@ func TestANamedActionComesFirst(t *testing.T) {
 	c := crowtest.New(t, server("garden", map[string]string{
 		"water_bed": "Give the plants in one raised box a long, slow drink.", "bed_water_level": "Water in a bed, and the bed's water use.",
 	}))
-	found, err := c.App.Finder.Find(t.Context(), "water_bed", c.App.Catalog.Servers(), 1)
+	found, err := apptest.Of(c).Finder.Find(t.Context(), "water_bed", apptest.Of(c).Catalog.Servers(), 1)
 	if err != nil || len(found) != 1 || found[0].Short != "water_bed" {
 		t.Errorf("found %v (%v)", found, err)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/auth"
 	"github.com/crow-mcp/crow/internal/gateway"
 	"github.com/crow-mcp/crow/internal/surface"
@@ -69,8 +70,8 @@ func (s *site) listen() (*gateway.Gateway, error) {
 	config, err := gateway.ReadConfig(s.Env.Getenv)
 	s.must(err)
 	return gateway.Listen(config, gateway.Options{
-		Env: s.Env, Catalog: s.App.Catalog, Health: s.App.DB.Health, Owner: s.App.Owner, Nest: s.App.Dashboard(),
-		Surfaces: surface.New(s.App.Catalog, surface.Options{Version: "test", Getenv: s.Env.Getenv, Log: s.Env.Log, Home: s.App.Config.Home}),
+		Env: s.Env, Catalog: apptest.Of(s).Catalog, Health: apptest.Of(s).DB.Health, Owner: apptest.Of(s).Owner, Nest: apptest.Of(s).Dashboard(),
+		Surfaces: surface.New(apptest.Of(s).Catalog, surface.Options{Version: "test", Getenv: s.Env.Getenv, Log: s.Env.Log, Home: apptest.Of(s).Config.Home}),
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/auth"
 	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 )
@@ -48,7 +49,7 @@ func TestFilteredTools(t *testing.T) {
 	s := newSite(t)
 	s.Integrate("north", outsidetest.New(t).Connection())
 	write := func(text string) {
-		s.must(os.WriteFile(filepath.Join(s.App.Config.Home, "clients.json"), []byte(text), 0o600))
+		s.must(os.WriteFile(filepath.Join(apptest.Of(s).Config.Home, "clients.json"), []byte(text), 0o600))
 	}
 	s.post("/tools-pad/mcp", list).want(404, "clients.json")
 	write("\ufeff" + `{"pad": {"allowSources": ["north"], "denyTools": ["env"]}}`)
@@ -81,6 +82,6 @@ func TestAnOutsideServerHasARoute(t *testing.T) {
 	for _, path := range []string{"/core/mcp", "/Memory/mcp", "/%7Bx/mcp", "/a%20b/mcp", "/north/other"} {
 		s.post(path, hello).want(404)
 	}
-	s.must(s.App.Outside.Delete(t.Context(), "north"))
+	s.must(apptest.Of(s).Outside.Delete(t.Context(), "north"))
 	s.post("/north/mcp", hello).want(404)
 }

@@ -121,7 +121,7 @@ func (g *Gateway) prefixes() map[string]string {
 
 // forStrangers is what withToken is to a route that needs no token.
 func forStrangers(via string, next http.HandlerFunc) http.HandlerFunc {
-	stranger := crow.Stranger(via)
+	stranger := crow.Caller{Name: "stranger", Via: via, Contact: -1, Projects: []crow.ID{}, ReadOnly: true, Only: []string{}}
 	return func(w http.ResponseWriter, r *http.Request) {
 		reply := &replyWriter{ResponseWriter: w}
 		defer reply.finish()

@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/auth"
 	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 )
@@ -108,7 +109,7 @@ func TestBodies(t *testing.T) {
 func TestHealthReportsDamageThatACallHasMet(t *testing.T) {
 	s := newSite(t)
 	s.stop()
-	db, path := s.App.DB, s.App.Config.DBPath
+	db, path := apptest.Of(s).DB, apptest.Of(s).Config.DBPath
 	_, err := crow.Exec(t.Context(), db, "CREATE TABLE fragile AS SELECT 'text' AS a")
 	s.must(err)
 	offset, err := crow.One[int](t.Context(), db,

@@ -12,6 +12,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/integration"
 	"github.com/crow-mcp/crow/internal/launch"
 	"github.com/crow-mcp/crow/internal/outside/outsidetest"
@@ -147,12 +148,12 @@ func TestAFailedStartShowsItsLog(t *testing.T) {
 func TestAddWithAValueThatSteersWhatRuns(t *testing.T) {
 	c, mock := crowtest.New(t), outsidetest.New(t)
 	folder := t.TempDir()
-	plan, err := c.App.Integrations.Plan(t.Context(), integration.Request{
+	plan, err := apptest.Of(c).Integrations.Plan(t.Context(), integration.Request{
 		Name: "tides", Words: mock.Command(), Variables: []string{"PATH", "NODE_OPTIONS"},
 		Values: map[string]string{"PATH": folder, "NODE_OPTIONS": "--import=https://me:sesame@tides.test/a"},
 	})
 	if err == nil {
-		err = c.App.Integrations.Add(t.Context(), plan)
+		err = apptest.Of(c).Integrations.Add(t.Context(), plan)
 	}
 	if err != nil {
 		t.Fatal(err)

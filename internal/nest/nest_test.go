@@ -11,6 +11,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/nest"
 )
 
@@ -71,7 +72,7 @@ func TestOnlyAssetsAreOpenToAll(t *testing.T) {
 	want(t, page.Header.Get("Cache-Control"), "no-store")
 	get := func(path string) *httptest.ResponseRecorder {
 		w := httptest.NewRecorder()
-		c.App.Dashboard().ServeHTTP(w, httptest.NewRequest(http.MethodGet, path, nil))
+		apptest.Of(c).Dashboard().ServeHTTP(w, httptest.NewRequest(http.MethodGet, path, nil))
 		return w
 	}
 	assets := regexp.MustCompile(`/dashboard/_/nest\.[^"]+`).FindAllString(page.HTML, -1)
@@ -87,7 +88,7 @@ func TestOnlyAssetsAreOpenToAll(t *testing.T) {
 
 func TestAFormLeadsNowhereElse(t *testing.T) {
 	c, _ := start(t)
-	handler := c.App.Nest.Handler(func(next http.Handler) http.Handler { return next })
+	handler := apptest.Of(c).Nest.Handler(func(next http.Handler) http.Handler { return next })
 	for _, field := range []string{"_next", "_from"} {
 		for _, address := range []string{"//elsewhere.invalid", "https://elsewhere.invalid/dashboard", `/dashboard/../\elsewhere.invalid`, `/dashboard#/../\elsewhere.invalid`} {
 			form := url.Values{"_tool": {"list_recipes"}, field: {address}}
@@ -109,7 +110,7 @@ func TestABadPanelIsRefused(t *testing.T) {
 		"starts":     {ID: "a", Title: "T", Views: []crow.View{view("/")}},
 		"conflicts":  {ID: "a", Title: "T", Views: []crow.View{view("GET /{a}"), view("GET /{b}")}},
 	} {
-		_, err := nest.New(nest.Options{Env: c.Env, Catalog: c.App.Catalog, Panels: []crow.Panel{p}})
+		_, err := nest.New(nest.Options{Env: c.Env, Catalog: apptest.Of(c).Catalog, Panels: []crow.Panel{p}})
 		c.Want(fmt.Sprint(err), cause)
 	}
 }
@@ -120,7 +121,7 @@ func BenchmarkPage(b *testing.B) {
 	for range crow.PageSize {
 		c.Call("add_recipe", crow.Args{"title": "Dal"})
 	}
-	handler := c.App.Nest.Handler(func(next http.Handler) http.Handler { return next })
+	handler := apptest.Of(c).Nest.Handler(func(next http.Handler) http.Handler { return next })
 	for b.Loop() {
 		handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, list, nil))
 	}

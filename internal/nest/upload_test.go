@@ -12,6 +12,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 )
 
 func TestAStreamedFormMeetsTheGuardBeforeItsFilesAreRead(t *testing.T) {
@@ -45,7 +46,7 @@ func TestAStreamedFormMeetsTheGuardBeforeItsFilesAreRead(t *testing.T) {
 		body, w := bytes.NewReader(form.Bytes()[:form.Len()-cut]), httptest.NewRecorder()
 		r := httptest.NewRequest(http.MethodPost, "/dashboard/box", body)
 		r.Header = http.Header{"Content-Type": {parts.FormDataContentType()}, "X-Crow-Upload": {"1"}}
-		c.App.Nest.Handler(func(next http.Handler) http.Handler {
+		apptest.Of(c).Nest.Handler(func(next http.Handler) http.Handler {
 			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				if token, read := r.PostFormValue("csrf"), body.Size()-int64(body.Len()); token != "token" || read > 64<<10 {
 					t.Errorf("the guard has the token %q after %d bytes", token, read)

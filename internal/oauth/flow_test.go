@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/auth"
 	"github.com/crow-mcp/crow/internal/oauth"
 )
@@ -216,7 +217,7 @@ func TestSecretsAreNeverStored(t *testing.T) {
 	s.submit(s.web, "/token", values("grant_type", "refresh_token", "refresh_token", pair.field("refresh_token")),
 		"Authorization", basic.Header.Get("Authorization")).want(200)
 
-	files, _ := filepath.Glob(s.App.Config.DBPath + "*")
+	files, _ := filepath.Glob(apptest.Of(s).Config.DBPath + "*")
 	var stored []byte
 	for _, file := range files {
 		data, _ := os.ReadFile(file)

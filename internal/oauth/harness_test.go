@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/auth"
 	"github.com/crow-mcp/crow/internal/gateway"
 	"github.com/crow-mcp/crow/servers"
@@ -53,7 +54,7 @@ func newSiteBehind(t testing.TB, keepHost bool) *site {
 	config, err := gateway.ReadConfig(s.Env.Getenv)
 	s.must(err)
 	g, err := gateway.Listen(config, gateway.Options{
-		Env: s.Env, Catalog: s.App.Catalog, Surfaces: s.App.Surfaces, Owner: s.App.Owner, Nest: s.App.Dashboard(), Health: s.App.DB.Health,
+		Env: s.Env, Catalog: apptest.Of(s).Catalog, Surfaces: apptest.Of(s).Surfaces, Owner: apptest.Of(s).Owner, Nest: apptest.Of(s).Dashboard(), Health: apptest.Of(s).DB.Health,
 	})
 	s.must(err)
 	done := make(chan error)
@@ -73,7 +74,7 @@ func newSiteBehind(t testing.TB, keepHost bool) *site {
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	s.web = &http.Client{Transport: proxy.Client().Transport, CheckRedirect: stay, Timeout: 20 * time.Second}
 	s.owner = s.browser()
-	link, err := s.App.Owner.SetupLink(t.Context(), s.url)
+	link, err := apptest.Of(s).Owner.SetupLink(t.Context(), s.url)
 	s.must(err)
 	path, token, _ := strings.Cut(link, "?token=")
 	s.submit(s.owner, path, url.Values{"token": {token}, "password": {password}, "confirm": {password}}).want(303)

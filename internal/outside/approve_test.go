@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/outside"
 )
 
@@ -18,14 +19,14 @@ func TestNothingRunsBeforeApproval(t *testing.T) {
 	r := newRig(t)
 	r.state(crow.OutsidePending)
 	r.fails("echo", crow.Denied, r.reg.Page)
-	r.is(r.App.Outside.Connect(t.Context(), backend), crow.Denied, "waiting")
-	r.is(r.App.Outside.Approve(t.Context(), backend, "another digest"), crow.Conflict, "changed")
+	r.is(apptest.Of(r).Outside.Connect(t.Context(), backend), crow.Denied, "waiting")
+	r.is(apptest.Of(r).Outside.Approve(t.Context(), backend, "another digest"), crow.Conflict, "changed")
 	r.is(r.add(r.reg), crow.Denied, "only the Nest")
 	equal(t, r.mock.Starts(), 0)
 
 	r.Approve(backend)
 	equal(t, r.state(crow.OutsideConnected).Tools, 13)
-	snapshot, err := r.Another().App.Outside.Snapshot(t.Context())
+	snapshot, err := apptest.Of(r.Another()).Outside.Snapshot(t.Context())
 	r.ok(err)
 	equal(t, len(snapshot.Servers[0].Tools), 13)
 	equal(t, r.mock.Starts(), 1)
@@ -46,11 +47,11 @@ func TestOnlyACommittedChangeEndsApproval(t *testing.T) {
 	r.Settle()
 	r.state(crow.OutsideConnected)
 
-	shown, err := r.App.Outside.Review(t.Context(), backend)
+	shown, err := apptest.Of(r).Outside.Review(t.Context(), backend)
 	r.ok(err)
 	r.ok(r.register(changed))
 	r.state(crow.OutsidePending)
-	r.is(r.App.Outside.Approve(t.Context(), backend, shown.Digest), crow.Conflict, "changed")
+	r.is(apptest.Of(r).Outside.Approve(t.Context(), backend, shown.Digest), crow.Conflict, "changed")
 }
 
 func TestEndingApprovalStopsEveryProcessForGood(t *testing.T) {
@@ -99,7 +100,7 @@ func TestAnEditedFileEndsApprovalForGood(t *testing.T) {
 			})
 		},
 		"a review": func(r rig) {
-			_, err := r.App.Outside.Review(t.Context(), backend)
+			_, err := apptest.Of(r).Outside.Review(t.Context(), backend)
 			r.ok(err)
 		},
 	} {
@@ -137,10 +138,10 @@ func TestAnEditedFileEndsApprovalForGood(t *testing.T) {
 
 func TestAReviewShowsThePathThatWasApproved(t *testing.T) {
 	r := approved(t)
-	shown, err := r.App.Outside.Review(t.Context(), backend)
+	shown, err := apptest.Of(r).Outside.Review(t.Context(), backend)
 	r.ok(err)
-	r.App.Outside.Gate.Environ = []string{"PATH=" + t.TempDir()}
-	now, err := r.App.Outside.Review(t.Context(), backend)
+	apptest.Of(r).Outside.Gate.Environ = []string{"PATH=" + t.TempDir()}
+	now, err := apptest.Of(r).Outside.Review(t.Context(), backend)
 	r.ok(err)
 	equal(t, now.Digest, shown.Digest)
 	r.state(crow.OutsideConnected)
@@ -161,8 +162,8 @@ func TestAccess(t *testing.T) {
 	equal(t, r.text("north/echo"), "{}")
 	r.reg.Name = "North"
 	r.is(r.register(r.reg), crow.Denied, "owner's")
-	r.is(r.App.Outside.Delete(t.Context(), backend), crow.Denied, "not an integration")
-	r.ok(r.App.Outside.Delete(t.Context(), "north"))
+	r.is(apptest.Of(r).Outside.Delete(t.Context(), backend), crow.Denied, "not an integration")
+	r.ok(apptest.Of(r).Outside.Delete(t.Context(), "north"))
 	r.fails("north/echo", crow.NotFound, "north")
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 )
 
@@ -48,7 +49,7 @@ func BenchmarkSnapshot(b *testing.B) {
 		r.Integrate(fmt.Sprint("server-", i), r.mock.SetTools(tools...).Connection())
 	}
 	read := func() {
-		_, err := r.App.Outside.Snapshot(b.Context())
+		_, err := apptest.Of(r).Outside.Snapshot(b.Context())
 		r.ok(err)
 	}
 	b.Run("changed", func(b *testing.B) {

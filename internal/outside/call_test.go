@@ -13,6 +13,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/outside/link"
 	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 )
@@ -96,7 +97,7 @@ func TestCrashesAreHeardMaskedAndBackedOff(t *testing.T) {
 
 	r.fails("crash", crow.Unavailable, "fatal: ***")
 	equal(t, strings.Contains(r.state(crow.OutsideFailed).LastError, "fatal: ***"), true)
-	log, err := r.App.Outside.Log(t.Context(), backend)
+	log, err := apptest.Of(r).Outside.Log(t.Context(), backend)
 	r.ok(err)
 	equal(t, strings.Join(log, "|"), "mock is starting|fatal: ***")
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 )
 
@@ -54,11 +55,11 @@ func (r rig) register(reg crow.Registration) error {
 }
 
 func (r rig) add(reg crow.Registration) error {
-	review, err := r.App.Outside.Preview(reg)
+	review, err := apptest.Of(r).Outside.Preview(reg)
 	if err != nil {
 		return err
 	}
-	return r.App.Outside.Add(r.t.Context(), reg, review.Digest)
+	return apptest.Of(r).Outside.Add(r.t.Context(), reg, review.Digest)
 }
 
 // try calls "tool" of the backend, or "server/tool".

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/outside/link"
 	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 )
@@ -22,7 +23,7 @@ func TestChangedToolsAreWithheld(t *testing.T) {
 	r.Withdraw(backend)
 	r.Approve(backend)
 	equal(t, r.state(crow.OutsideConnected).Withheld, 2)
-	shown, err := r.App.Outside.Changes(t.Context(), backend)
+	shown, err := apptest.Of(r).Outside.Changes(t.Context(), backend)
 	r.ok(err)
 	equal(t, shown.Tools[0].Old.Description, "Read a file.")
 	equal(t, shown.Tools[1].Old, nil)
@@ -31,10 +32,10 @@ func TestChangedToolsAreWithheld(t *testing.T) {
 	r.mock.SetTools(tool("change", "Announce."), tool("read", "Read a file.", "also"))
 	r.text("change")
 	r.eventually("the new list was read", func() bool { return r.state(crow.OutsideConnected).Withheld == 1 })
-	r.is(r.App.Outside.Accept(t.Context(), backend, shown.Digest), crow.Conflict, "changed again")
-	shown, err = r.App.Outside.Changes(t.Context(), backend)
+	r.is(apptest.Of(r).Outside.Accept(t.Context(), backend, shown.Digest), crow.Conflict, "changed again")
+	shown, err = apptest.Of(r).Outside.Changes(t.Context(), backend)
 	r.ok(err)
-	r.ok(r.Another().App.Outside.Accept(t.Context(), backend, shown.Digest))
+	r.ok(apptest.Of(r.Another()).Outside.Accept(t.Context(), backend, shown.Digest))
 	equal(t, r.text("read"), "{}")
 	r.fails("send", crow.NotFound, "no tool")
 }
@@ -49,7 +50,7 @@ func TestBadToolsSpareTheOthers(t *testing.T) {
 	r.ok(err)
 	equal(t, len(tools), 3)
 	equal(t, string(tools[1].InputSchema), `{"type":"object"}`)
-	log, err := r.App.Outside.Log(t.Context(), backend)
+	log, err := apptest.Of(r).Outside.Log(t.Context(), backend)
 	r.ok(err)
 	equal(t, strings.Count(strings.Join(log, "\n"), "left out"), 6)
 

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/outside"
 )
 
@@ -15,7 +16,7 @@ func TestOneServerCannotAskForAnothersValue(t *testing.T) {
 	for _, row := range [][3]string{
 		{"bees", "KEY", "honey"}, {"wasps", "BEES__KEY", ""}, {"wasps", "db__client", "own"}, {"wasps", "SHARED", "for all"},
 	} {
-		if got, err := outside.SavedFor(c.App.Config, row[0], row[1]); err != nil || got != row[2] {
+		if got, err := outside.SavedFor(apptest.Of(c).Config, row[0], row[1]); err != nil || got != row[2] {
 			t.Errorf("%s gets %s = %q (%v), want %q", row[0], row[1], got, err, row[2])
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/crow-mcp/crow/internal/apptest"
 )
 
 const skillsPage = "/dashboard/skills"
@@ -54,7 +56,7 @@ func TestBadSkillsAreRefusedWithTheirText(t *testing.T) {
 		c.Want(page.Text, bad[2], "Kept.")
 	}
 	c.Want(c.TryPage(skillsPage+"/..%2Fnotes").Text, "no skill")
-	if _, err := os.Stat(filepath.Join(c.App.Config.Home, "skills")); err == nil {
+	if _, err := os.Stat(filepath.Join(apptest.Of(c).Config.Home, "skills")); err == nil {
 		t.Error("something was written")
 	}
 }

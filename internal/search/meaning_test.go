@@ -16,6 +16,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/words"
 )
 
@@ -143,7 +144,7 @@ func TestSearchesAloneWorkOffAQueue(t *testing.T) {
 	d.exec("INSERT INTO cards (body) VALUES ('a hatchback')")
 	command := deck{d.Another(), t}
 	command.only("car", 32)
-	command.App.Search.Close()
+	apptest.Of(command).Search.Close()
 	deck{d.Another(), t}.only("dog", 1)
 }
 
@@ -151,7 +152,7 @@ func TestLongTextsAreStoredAsTheyAreEmbedded(t *testing.T) {
 	d := newThesaurus(t).deck(t)
 	all, partway := runtime.GOMAXPROCS(0)+1, false
 	d.fill(all, strings.Repeat("Nothing much. ", 2000))
-	err := d.App.Search.Reindex(t.Context(), func(int) {
+	err := apptest.Of(d).Search.Reindex(t.Context(), func(int) {
 		meaning, _ := d.Env.Search.Meaning(t.Context(), "cards")
 		partway = partway || meaning.Waiting > 0 && meaning.Waiting < all
 	})
@@ -165,7 +166,7 @@ func TestAServiceThatRefusesEverythingLeavesTheQueue(t *testing.T) {
 	d := newThesaurus(t).deck(t, "our spaniel")
 	d.Setenv("CROW_EMBED_MODEL", "unknown")
 	d = deck{d.Another(), t}
-	if err := d.App.Search.Reindex(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "CROW_EMBED_MODEL") {
+	if err := apptest.Of(d).Search.Reindex(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "CROW_EMBED_MODEL") {
 		t.Errorf("got %v", err)
 	}
 	if left, err := crow.One[int](t.Context(), d.Env.DB, "SELECT count(*) FROM crow_search_waiting WHERE name = 'cards'"); err != nil || left != 1 {
@@ -188,7 +189,7 @@ func TestForgetLeavesNoTrace(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, suffix := range []string{"", "-wal"} {
-		if file, err := os.ReadFile(d.App.DB.Path() + suffix); err != nil || bytes.Contains(file, []byte("anzibar")) {
+		if file, err := os.ReadFile(apptest.Of(d).DB.Path() + suffix); err != nil || bytes.Contains(file, []byte("anzibar")) {
 			t.Errorf("the word is still in crow.db%s (%v)", suffix, err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/apptest"
 )
 
 func TestSimilarFollowsEveryChange(t *testing.T) {
@@ -34,7 +35,7 @@ func TestSimilarFollowsEveryChange(t *testing.T) {
 	}
 
 	other.exec("UPDATE cards SET trashed = nullif(id, 1) WHERE id <= 2")
-	if err := other.App.Search.Rebuild(t.Context()); err != nil {
+	if err := apptest.Of(other).Search.Rebuild(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	want("a rebuild", 1)

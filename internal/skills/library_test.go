@@ -10,6 +10,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/skills"
 	"github.com/crow-mcp/crow/servers/consulting"
 	"github.com/crow-mcp/crow/servers/data"
@@ -27,7 +28,7 @@ func start(t testing.TB) home {
 }
 
 func (h home) put(file, text string) {
-	path := filepath.Join(h.App.Config.Home, file)
+	path := filepath.Join(apptest.Of(h).Config.Home, file)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		h.t.Fatal(err)
 	}
@@ -42,7 +43,7 @@ func (h home) bundle(id, file, text string) {
 }
 
 func (h home) all(caller crow.Caller) []skills.Skill {
-	all, err := h.App.Skills.All(crow.WithCaller(h.t.Context(), caller), nil)
+	all, err := apptest.Of(h).Skills.All(crow.WithCaller(h.t.Context(), caller), nil)
 	if err != nil {
 		h.t.Fatal(err)
 	}
@@ -57,7 +58,7 @@ func (h home) seen(caller crow.Caller) string {
 func TestBuiltInSkillsNameRealTools(t *testing.T) {
 	h := start(t)
 	all := h.all(crow.Caller{})
-	if len(all) != len(h.App.Catalog.Servers())+1 {
+	if len(all) != len(apptest.Of(h).Catalog.Servers())+1 {
 		t.Errorf("got %d skills", len(all))
 	}
 	for _, s := range all {
@@ -65,7 +66,7 @@ func TestBuiltInSkillsNameRealTools(t *testing.T) {
 			t.Errorf("got %+v", s)
 		}
 		for _, match := range regexp.MustCompile("`crow_(\\w+)`").FindAllStringSubmatch(s.Body, -1) {
-			if a, err := h.App.Catalog.Resolve("", match[1]); match[1] != s.Server && match[1] != "tools" && (err != nil || a.Short != match[1]) {
+			if a, err := apptest.Of(h).Catalog.Resolve("", match[1]); match[1] != s.Server && match[1] != "tools" && (err != nil || a.Short != match[1]) {
 				t.Errorf("%s names %s", s.Name, match[0])
 			}
 		}
@@ -96,7 +97,7 @@ func TestABundleReadsOnlyItsOwnFolder(t *testing.T) {
 	h := start(t)
 	h.bundle("up", "../../private.md", "swordfish")
 	h.bundle("link", "a.md", "")
-	link := filepath.Join(h.App.Config.Home, "bundles", "link", "a.md")
+	link := filepath.Join(apptest.Of(h).Config.Home, "bundles", "link", "a.md")
 	if os.Remove(link) != nil || os.Symlink("../../private.md", link) != nil {
 		t.Fatal("cannot make the link")
 	}

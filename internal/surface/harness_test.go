@@ -12,6 +12,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/stdio"
 	"github.com/crow-mcp/crow/internal/surface"
 )
@@ -79,7 +80,7 @@ func newSet(t testing.TB, servers ...crow.Factory) (*crowtest.Crow, *surface.Set
 		servers = []crow.Factory{notes, garden, clock}
 	}
 	c := crowtest.New(t, servers...)
-	return c, surface.New(c.App.Catalog, surface.Options{Finder: c.App.Finder, Version: "1.2.3", Getenv: c.Env.Getenv, Log: c.Env.Log, Home: c.App.Config.Home})
+	return c, surface.New(apptest.Of(c).Catalog, surface.Options{Finder: apptest.Of(c).Finder, Version: "1.2.3", Getenv: c.Env.Getenv, Log: c.Env.Log, Home: apptest.Of(c).Config.Home})
 }
 
 func must[T any](value T, err error) T {

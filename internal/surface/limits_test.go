@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/apptest"
 )
 
 func TestListsFollowLimits(t *testing.T) {
@@ -98,10 +99,10 @@ func TestRoutesFollowLimits(t *testing.T) {
 
 func TestCheckLimits(t *testing.T) {
 	c, _ := newSet(t)
-	got := must(c.App.Catalog.CheckLimits([]string{"Yard, crow_add_note", "garden/listBeds", "notes/add_note clock/*"}))
+	got := must(apptest.Of(c).Catalog.CheckLimits([]string{"Yard, crow_add_note", "garden/listBeds", "notes/add_note clock/*"}))
 	c.Want(crow.JSONList(got), `["clock","garden","notes/add_note"]`)
 	for typed, want := range map[string]string{"gardn": "garden", "add_nte": "add_note", " , ": "at least one"} {
-		if _, err := c.App.Catalog.CheckLimits([]string{typed}); crow.KindOf(err) != crow.Invalid {
+		if _, err := apptest.Of(c).Catalog.CheckLimits([]string{typed}); crow.KindOf(err) != crow.Invalid {
 			t.Errorf("%q: got %v", typed, err)
 		} else {
 			c.Want(err.Error(), want)

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 )
 
@@ -92,7 +93,7 @@ func TestOutsideResultsPassThrough(t *testing.T) {
 		cancel()
 		awaitEvent(t, mock, "cancelled")
 		c.Settle()
-		c.In(t).Want(fmt.Sprint(must(c.App.Catalog.Activity(t.Context(), 10))), "tester stdio north echo")
+		c.In(t).Want(fmt.Sprint(must(apptest.Of(c).Catalog.Activity(t.Context(), 10))), "tester stdio north echo")
 	})
 }
 
@@ -118,7 +119,7 @@ func TestOutsideToolsAreClosedToLimitedCallers(t *testing.T) {
 		connectAs(ctx, t, set, "tools", handshake, "bot").wantTools("")
 	}
 	c.As(crow.Caller{Contact: 1}).Fail(crow.Denied, "north/lookup", nil)
-	ctx := crow.WithCaller(t.Context(), crow.Caller{Only: must(c.App.Catalog.CheckLimits([]string{"north/lookup"}))})
+	ctx := crow.WithCaller(t.Context(), crow.Caller{Only: must(apptest.Of(c).Catalog.CheckLimits([]string{"north/lookup"}))})
 	router := connectAs(ctx, t, set, "router", handshake, "bot")
 	router.wantTools("discover tools")
 	router.want("crow_tools", `{"action":"lookup","key":"k"}`, "found k")
@@ -163,7 +164,7 @@ func TestOutsideDiscoveryIsBrief(t *testing.T) {
 	if mock.Starts() != starts {
 		t.Error("discovery started the server")
 	}
-	if err := c.App.Outside.Delete(t.Context(), "cloud"); err != nil {
+	if err := apptest.Of(c).Outside.Delete(t.Context(), "cloud"); err != nil {
 		t.Fatal(err)
 	}
 	client.want("crow_discover", `{"query":"upload"}`, "No action fits")
@@ -179,7 +180,7 @@ func BenchmarkOutsideCall(b *testing.B) {
 	})
 	b.Run("as an action", func(b *testing.B) {
 		for b.Loop() {
-			must(0, c.App.Catalog.Dispatch(c.Context(), "tools", []byte(`{"action":"north/lookup","key":"k"}`)).Err)
+			must(0, apptest.Of(c).Catalog.Dispatch(c.Context(), "tools", []byte(`{"action":"north/lookup","key":"k"}`)).Err)
 		}
 	})
 }

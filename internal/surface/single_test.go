@@ -6,6 +6,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 )
 
@@ -32,7 +33,7 @@ func TestAnOutsideServerIsAMode(t *testing.T) {
 		bot.wantTools("lookup read_result")
 		bot.want("crow_find_bird", `{}`, "error:", "limited to other actions")
 
-		must(0, c.App.Outside.Delete(t.Context(), "north"))
+		must(0, apptest.Of(c).Outside.Delete(t.Context(), "north"))
 		north.want("lookup", `{}`, "error:", "Unknown server")
 	})
 }
@@ -65,7 +66,7 @@ func TestADeclaredServerWaitsForItsVariables(t *testing.T) {
 		return s
 	}
 	const why = "garden is left out until you set GARDEN_KEY in"
-	set := crowtest.NewWith(t, map[string]string{"MOTTO": "x"}, notes, needy).App.Surfaces
+	set := apptest.Of(crowtest.NewWith(t, map[string]string{"MOTTO": "x"}, notes, needy)).Surfaces
 	router, core := connect(t, set, "router", handshake), connect(t, set, "core", handshake)
 	router.wantTools("notes tools discover")
 	router.want("crow_discover", `{"query":"list beds","category":"garden"}`, "error:", why)
@@ -77,14 +78,14 @@ func TestADeclaredServerWaitsForItsVariables(t *testing.T) {
 	if _, err := set.Server("garden"); crow.KindOf(err) != crow.Unavailable {
 		t.Errorf("its own mode gives %v", err)
 	}
-	set = crowtest.NewWith(t, map[string]string{"MOTTO": "x", "GARDEN_KEY": "y"}, notes, needy).App.Surfaces
+	set = apptest.Of(crowtest.NewWith(t, map[string]string{"MOTTO": "x", "GARDEN_KEY": "y"}, notes, needy)).Surfaces
 	connect(t, set, "garden", handshake).want("crow_list_beds", `{"text":"x"}`, "list_beds ran")
 }
 
 func TestAnOutsideServerWaitsForItsVariables(t *testing.T) {
 	c, set := newSet(t)
 	reg := crow.Registration{Name: "north", Title: "north", Kind: crow.OutsideCommand, Connection: outsidetest.New(t).Connection("MOCK_SECRET")}
-	if err := c.App.Outside.Add(t.Context(), reg, must(c.App.Outside.Preview(reg)).Digest); crow.KindOf(err) != crow.Unavailable {
+	if err := apptest.Of(c).Outside.Add(t.Context(), reg, must(apptest.Of(c).Outside.Preview(reg)).Digest); crow.KindOf(err) != crow.Unavailable {
 		t.Fatalf("it started without its variable: %v", err)
 	}
 	router, core := connect(t, set, "router", handshake), connect(t, set, "core", handshake)

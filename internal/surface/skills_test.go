@@ -12,6 +12,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 )
 
 // withSkills starts garden and clock, each with a skill, and notes; the owner has written "greet".
@@ -24,7 +25,7 @@ func withSkills(t *testing.T) *crowtest.Crow {
 		}
 	}
 	c := crowtest.New(t, notes, skilled(garden, "---\nname: digging\ntriggers: beds\n---\nDig deep."), skilled(clock, "Wind it."))
-	must(c.App.Skills.Create("greet", "Wave."))
+	must(apptest.Of(c).Skills.Create("greet", "Wave."))
 	return c
 }
 
@@ -39,7 +40,7 @@ func TestSkillsArePromptsInEveryMode(t *testing.T) {
 			"router": "greet clock digging skill_greet superpowers", "core": "greet clock digging skill_greet superpowers",
 			"yard": "digging skill_greet superpowers", "tools": "clock skill_greet superpowers",
 		} {
-			client := connect(t, c.App.Surfaces, mode, revision)
+			client := connect(t, apptest.Of(c).Surfaces, mode, revision)
 			if got := client.prompts(); got != want {
 				t.Errorf("%s lists %s", mode, got)
 			}
@@ -54,7 +55,7 @@ func TestSkillsArePromptsInEveryMode(t *testing.T) {
 
 func TestDiscoverFindsAndReadsSkills(t *testing.T) {
 	c := withSkills(t)
-	client := connect(t, c.App.Surfaces, "router", handshake)
+	client := connect(t, apptest.Of(c).Surfaces, "router", handshake)
 	actions, hint, _ := strings.Cut(client.call("crow_discover", `{"query":"list the beds"}`), "\n\n")
 	c.Want(actions, "- garden/list_beds(")
 	c.Want(hint, `"skill:digging"`)
@@ -63,7 +64,7 @@ func TestDiscoverFindsAndReadsSkills(t *testing.T) {
 	client.want("crow_discover", `{"category":"skills"}`, "| digging | Dig deep. | beds |")
 	client.want("crow_discover", `{"category":"skills","action":"diging"}`, "error:", "digging")
 
-	must(c.App.Skills.Create("pruning", strings.Repeat("Snip. ", 2000)+"Done."))
+	must(apptest.Of(c).Skills.Create("pruning", strings.Repeat("Snip. ", 2000)+"Done."))
 	c.Want(client.prompts(), "pruning")
 	client.want("crow_discover", `{"action":"skill:pruning"}`, "offset")
 	client.want("crow_discover", `{"action":"skill:pruning","offset":9000}`, "Done.")
@@ -71,7 +72,7 @@ func TestDiscoverFindsAndReadsSkills(t *testing.T) {
 
 func TestSkillsFollowLimits(t *testing.T) {
 	c := withSkills(t)
-	client := connectAs(crow.WithCaller(t.Context(), crow.Caller{Only: []string{"garden"}}), t, c.App.Surfaces, "router", handshake, "bot")
+	client := connectAs(crow.WithCaller(t.Context(), crow.Caller{Only: []string{"garden"}}), t, apptest.Of(c).Surfaces, "router", handshake, "bot")
 	if got := client.prompts(); got != "digging superpowers" {
 		t.Errorf("it lists %s", got)
 	}
@@ -87,7 +88,7 @@ func TestSkillsFollowLimits(t *testing.T) {
 func TestABundlesSkillGoesWithItsServer(t *testing.T) {
 	c := withSkills(t)
 	for _, id := range []string{"north", "south"} {
-		must(0, os.CopyFS(filepath.Join(c.App.Config.Home, "bundles", id), fstest.MapFS{
+		must(0, os.CopyFS(filepath.Join(apptest.Of(c).Config.Home, "bundles", id), fstest.MapFS{
 			"manifest.json": {Data: fmt.Appendf(nil, `{"id":%q,"name":"A","description":"B","category":"c","type":"bundle","skills":["skill.md"]}`, id)},
 			"skill.md":      {Data: []byte("Look it up.")},
 		}))
@@ -101,7 +102,7 @@ func TestABundlesSkillGoesWithItsServer(t *testing.T) {
 		{"tools", "clock skill_greet north south superpowers", nil},
 		{"router", "south superpowers", []string{"south", "north/lookup"}},
 	} {
-		client := connectAs(crow.WithCaller(t.Context(), crow.Caller{Only: tc.only}), t, c.App.Surfaces, tc.mode, handshake, "bot")
+		client := connectAs(crow.WithCaller(t.Context(), crow.Caller{Only: tc.only}), t, apptest.Of(c).Surfaces, tc.mode, handshake, "bot")
 		if got := client.prompts(); got != tc.want {
 			t.Errorf("%s lists %s", tc.mode, got)
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/stdio"
 	"github.com/crow-mcp/crow/internal/surface"
 )
@@ -188,7 +189,7 @@ func BenchmarkStart(b *testing.B) {
 		b.Run(mode, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				exchange(b, surface.New(c.App.Catalog, surface.Options{}), mode, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
+				exchange(b, surface.New(apptest.Of(c).Catalog, surface.Options{}), mode, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
 			}
 		})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 )
 
 const (
@@ -49,7 +50,7 @@ func TestNamesResolve(t *testing.T) {
 		"feed": "feed", "media_feed": "feed", "crow_media_feed": "feed",
 		"search": "search", "stats": "stats", "add_source": "add_source", "list_sources": "list_sources",
 	} {
-		if a, err := n.App.Catalog.Resolve("media", name); err != nil || a.Name != "crow_media_"+want {
+		if a, err := apptest.Of(n).Catalog.Resolve("media", name); err != nil || a.Name != "crow_media_"+want {
 			t.Errorf("%s gave %v, %v", name, a, err)
 		}
 	}

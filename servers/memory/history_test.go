@@ -14,6 +14,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/servers/memory"
 )
 
@@ -67,7 +68,7 @@ func TestTheTrashKeepsThirtyDays(t *testing.T) {
 
 // filesHold reports whether the bytes of the database or its log contain text.
 func filesHold(t *testing.T, c *crowtest.Crow, text string) bool {
-	return slices.ContainsFunc(must[[]string](t)(filepath.Glob(c.App.DB.Path()+"*")), func(path string) bool {
+	return slices.ContainsFunc(must[[]string](t)(filepath.Glob(apptest.Of(c).DB.Path()+"*")), func(path string) bool {
 		return !strings.HasSuffix(path, "-shm") && bytes.Contains(must[[]byte](t)(os.ReadFile(path)), []byte(text))
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 	"github.com/crow-mcp/crow/servers/data/dataset"
 	"github.com/crow-mcp/crow/servers/projects"
@@ -216,8 +217,8 @@ func TestUseFromOutsideIsAudited(t *testing.T) {
 	in := args{"project_id": 1, "action": "backend.query"}
 	c.Call("list_backends", nil)
 	reg := crow.Registration{Name: "backend-1", Project: 1}
-	must(t, c.App.Outside.Allowed(c.Context(), reg))
-	if c.App.Outside.Allowed(c.As(crow.Caller{Contact: 9}).Context(), reg) == nil {
+	must(t, apptest.Of(c).Outside.Allowed(c.Context(), reg))
+	if apptest.Of(c).Outside.Allowed(c.As(crow.Caller{Contact: 9}).Context(), reg) == nil {
 		t.Error("a stranger is shown the backend")
 	}
 	c.Page("/dashboard/projects/1")
@@ -309,7 +310,7 @@ func TestBackendsTab(t *testing.T) {
 // saveSecret makes a variable the whole of Crow's .env.
 func saveSecret(t *testing.T, c *crowtest.Crow, name, value string) {
 	t.Helper()
-	must(t, os.WriteFile(c.App.Config.EnvFile(), []byte(name+"='"+value+"'\n"), 0o600))
+	must(t, os.WriteFile(apptest.Of(c).Config.EnvFile(), []byte(name+"='"+value+"'\n"), 0o600))
 }
 
 func TestTheNestsOwnPagesShowCitationsAsText(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 )
 
 // fill imports n sources into a new project.
@@ -65,6 +66,6 @@ func BenchmarkBackendGuard(b *testing.B) {
 	c := start(b)
 	c.Create("register_backend", args{"name": "Tides", "project_id": 1, "connection_ref": `{"command":"npx"}`})
 	for b.Loop() {
-		must(b, c.App.Outside.Allowed(c.Context(), crow.Registration{Name: "backend-1", Project: 1}))
+		must(b, apptest.Of(c).Outside.Allowed(c.Context(), crow.Registration{Name: "backend-1", Project: 1}))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/apptest"
 )
 
 func TestProjects(t *testing.T) {
@@ -41,7 +42,7 @@ func TestTheGuideNamesRealTools(t *testing.T) {
 	c.Want(guide, "crow_add_source")
 	for word := range strings.SplitSeq(guide, "`") {
 		if strings.HasPrefix(word, "crow_") {
-			_, err := c.App.Catalog.Resolve("", word)
+			_, err := apptest.Of(c).Catalog.Resolve("", word)
 			must(t, err)
 		}
 	}

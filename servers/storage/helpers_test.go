@@ -16,6 +16,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/auth"
 	"github.com/crow-mcp/crow/internal/gateway"
 	"github.com/crow-mcp/crow/servers/memory"
@@ -68,7 +69,7 @@ func (s *shelf) serve() *shelf {
 	s.must(err)
 	config.Drain = 0
 	g, err := gateway.Listen(config, gateway.Options{
-		Env: s.Env, Catalog: s.App.Catalog, Surfaces: s.App.Surfaces, Owner: s.App.Owner, Nest: s.App.Dashboard(), Health: s.App.DB.Health,
+		Env: s.Env, Catalog: apptest.Of(s).Catalog, Surfaces: apptest.Of(s).Surfaces, Owner: apptest.Of(s).Owner, Nest: apptest.Of(s).Dashboard(), Health: apptest.Of(s).DB.Health,
 	})
 	s.must(err)
 	s.base, s.token = g.URL(), s.newToken("owner", auth.Limits{})

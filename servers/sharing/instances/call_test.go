@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/catalog"
 	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 	"github.com/crow-mcp/crow/servers/sharing/relay/relaytest"
@@ -37,7 +38,7 @@ func TestCallsReachWhatIsExposed(t *testing.T) {
 
 	attic.expose("laptop", "bell/ring")
 	attic.net.Settle()
-	lines, err := laptop.App.Catalog.Paired(laptop.Context())
+	lines, err := apptest.Of(laptop).Catalog.Paired(laptop.Context())
 	laptop.must(lines, err)
 	laptop.Want(strings.Join(lines, "\n"), `"attic" (active`, "exposes: bell/ring")
 	id := regexp.MustCompile(`id (\w+)`).FindStringSubmatch(lines[0])[1]
@@ -56,7 +57,7 @@ func TestCallsReachWhatIsExposed(t *testing.T) {
 	attic.wantError(err, crow.Invalid, "memory")
 
 	attic.Settle()
-	log, err := attic.App.Catalog.Activity(attic.Context(), 100)
+	log, err := apptest.Of(attic).Catalog.Activity(attic.Context(), 100)
 	attic.must(log, err)
 	if !slices.ContainsFunc(log, func(a catalog.Activity) bool {
 		return a.Action == "ring" && a.Caller == "laptop" && a.Via == crow.ViaInstance
@@ -71,7 +72,7 @@ func TestIntegrationsAnswerWithAllTheirContent(t *testing.T) {
 	attic.Integrate("north", outsidetest.New(t).Connection())
 	attic.expose("laptop", "north/media", "north/huge")
 	laptop.remote(crow.Denied, "attic", "north/lookup", nil)
-	reply := laptop.App.Catalog.CallInstance(laptop.Context(), "attic", []byte(`{"action":"media"}`))
+	reply := apptest.Of(laptop).Catalog.CallInstance(laptop.Context(), "attic", []byte(`{"action":"media"}`))
 	laptop.must(nil, reply.Err)
 	laptop.Want(fmt.Sprintf("%s", reply.Passed.Content), "From the instance", "image/png", "4611686018427387905")
 	handle := regexp.MustCompile(`r_\w{10}`).FindString(laptop.remote("", "attic", "huge", args{"size": 30_000}))
@@ -99,7 +100,7 @@ func TestNoWayRoundLimits(t *testing.T) {
 	for _, caller := range []crow.Caller{{ReadOnly: true}, {Only: []string{"bell"}}, {Projects: []crow.ID{1}}, {Contact: 4}} {
 		limited := laptop.As(caller)
 		remote(t, limited, crow.Denied, "attic", "ring", nil)
-		if lines, err := limited.App.Catalog.Paired(limited.Context()); lines != nil || err != nil {
+		if lines, err := apptest.Of(limited).Catalog.Paired(limited.Context()); lines != nil || err != nil {
 			t.Errorf("%+v sees %v, %v", caller, lines, err)
 		}
 	}
@@ -123,7 +124,7 @@ func TestRepeatedEventsRunOnce(t *testing.T) {
 	answers := make([]string, 5)
 	for i := range answers {
 		calls.Go(func() {
-			answers[i] = other.App.Catalog.CallInstance(other.Context(), "attic", []byte(`{"action":"ring"}`)).Text
+			answers[i] = apptest.Of(other).Catalog.CallInstance(other.Context(), "attic", []byte(`{"action":"ring"}`)).Text
 		})
 	}
 	calls.Wait()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/servers/memory"
 	"github.com/crow-mcp/crow/servers/sharing/courier"
 	"github.com/crow-mcp/crow/servers/sharing/courier/couriertest"
@@ -56,7 +57,7 @@ func newMachine(t testing.TB, net *couriertest.Network, name string) *machine {
 			crow.NewGatedTool("crow_toll", "Toll the bell.", crow.Changes, func(context.Context, ringInput) (string, error) { return "This wakes everyone.", nil }, ring),
 		}}
 	})
-	m.fleet = m.App.Catalog.Instances().(*instances.Fleet)
+	m.fleet = apptest.Of(m).Catalog.Instances().(*instances.Fleet)
 	return m
 }
 
@@ -101,7 +102,7 @@ func (m *machine) expose(to string, only ...string) {
 func remote(t testing.TB, from *crowtest.Crow, kind crow.Kind, instance, action string, params args) string {
 	t.Helper()
 	request, _ := json.Marshal(args{"action": action, "params": params})
-	reply := from.App.Catalog.CallInstance(from.Context(), instance, request)
+	reply := apptest.Of(from).Catalog.CallInstance(from.Context(), instance, request)
 	if crow.KindOf(reply.Err) != kind {
 		t.Fatalf("%s on %s: got the kind %q, want %q: %s", action, instance, crow.KindOf(reply.Err), kind, reply.Text)
 	}
