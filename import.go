@@ -54,6 +54,13 @@ type Mover interface {
 	// Import gives the source at req.Path to the importer that accepts it. Name
 	// defaults to the last part of Path.
 	Import(ctx context.Context, req ImportRequest) (Result, error)
+	// Gone tells of each item that the owner has removed from a table, and that
+	// an import must not bring back, with the id that it had. One that was
+	// restored since may be among them.
+	Gone(ctx context.Context, q Querier, table string, each func(uuid string, id ID, erased bool)) error
+	// AdoptToken has the gateway accept, without limits, another program's token
+	// with that SHA-256. It reports whether the token was new here.
+	AdoptToken(ctx context.Context, tx Tx, name string, hash []byte) (added bool, err error)
 	// Export writes an archive of everything that the owner made.
 	Export(ctx context.Context, w io.Writer) (Result, error)
 }

@@ -2,6 +2,7 @@ package crow
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"strings"
 	"unicode/utf8"
@@ -79,3 +80,7 @@ func (r *Record) UnmarshalJSON(data []byte) (err error) {
 	*r = fields
 	return nil
 }
+
+// An ErasureListener is given each row that [Journal.Erase] takes, as it last
+// was, in the transaction that does so. An error undoes the erasure.
+type ErasureListener func(ctx context.Context, tx Tx, table string, row Record) error

@@ -56,6 +56,8 @@ type Server struct {
 	// Instructions, if set, returns text that every client is given as it
 	// connects, whichever server it connects to. It must not write.
 	Instructions func(ctx context.Context) (string, error)
+	// Erased, if set, hears of what is erased from any server's tables.
+	Erased ErasureListener
 	// Instances, if set, serves the instance_id of crow_tools. At most one server has it.
 	Instances Instances
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
 	"github.com/crow-mcp/crow/servers"
+	"github.com/crow-mcp/crow/servers/moving/notes"
 )
 
 func export(t *testing.T, c *crowtest.Crow) (path string) {
@@ -165,4 +166,28 @@ func TestExportIntoAHomeWithDataKeepsEveryLink(t *testing.T) {
 
 	wantWhole(t, to, "rook")
 	wantWhole(t, to, "jackdaw")
+}
+
+func TestNoImportBringsBackWhatWasErased(t *testing.T) {
+	t.Parallel()
+	c := crowtest.New(t, servers.All()...)
+	c.Call("store_memory", args{"content": "zqsecret at first"})
+	c.Call("store_memory", args{"content": "zqsecret in its place", "supersedes": 1})
+	c.Call("update_memory", args{"id": 2, "content": "zqsecret edited"})
+	project := c.Create("create_project", args{"name": "zqsecret survey"})
+	c.Call("add_note", args{"project_id": project, "content": "zqsecret note"})
+	c.Call("store_memory", args{"content": "Kept"})
+	archive, vault := export(t, c), filepath.Join(t.TempDir(), "vault")
+	_, err := notes.Write(c.Context(), c.Env, vault)
+	must(t, err)
+	must(t, c.Env.Journal.Erase(c.Context(), crow.Ref{Kind: "memory", ID: 2}, crow.Ref{Kind: "note", ID: 1}, crow.Ref{Kind: "project", ID: project}))
+
+	for source, why := range map[string]string{archive: "erased here for good", vault: "deleted in Crow"} {
+		result, err := c.Env.Mover.Import(c.Context(), crow.ImportRequest{Path: source})
+		must(t, err)
+		c.Want(result.Text, "Imported nothing", why)
+	}
+	for _, text := range entries(t, export(t, c)) {
+		c.WantNo(text, "zqsecret")
+	}
 }

@@ -77,9 +77,11 @@ func New(cfg *config.Config, db *database.DB, log *slog.Logger, now func() time.
 	env.DB, env.Search, env.Journal = nest.Watch(a.DB), a.Search, a.Journal
 	a.Outside = outside.New(env, cfg, Version())
 	env.Outside = a.Outside
+	a.Journal.Listen(archive.NoteErasure)
 	servers := make([]crow.Server, len(factories))
 	for i, factory := range factories {
 		servers[i] = factory(env)
+		a.Journal.Listen(servers[i].Erased)
 		if err := errors.Join(a.Search.Declare(servers[i].Collections...), a.Journal.Declare(servers[i].Undoable...)); err != nil {
 			return nil, fmt.Errorf("server %q: %w", servers[i].Name, err)
 		}

@@ -100,6 +100,8 @@ func (in *arrival) bringVersion(ctx context.Context, tx crow.Tx, line []byte) (a
 	switch {
 	case p == nil || p.table == nil || p.table.undoable.Kind == "" || !p.covers(v.Item):
 		return false, crow.Errorf(crow.Invalid, "this Crow keeps no history of such an item")
+	case p.erased[v.Item]:
+		return false, errErased()
 	case p.refused[v.Item]:
 		return false, crow.Errorf(crow.Invalid, "its item was skipped")
 	case p.wasHere(v.Item):

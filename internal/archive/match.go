@@ -3,7 +3,6 @@ package archive
 import (
 	"context"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/json"
 	"fmt"
 
@@ -45,10 +44,11 @@ type inventory struct {
 	addresses map[key]bool
 	vacant    map[int64]bool
 	removed   map[int64]bool
+	erased    map[int64]bool
 }
 
-func takeInventory(ctx context.Context, q crow.Querier, t *table) (inventory, error) {
-	have := inventory{map[key]int64{}, map[key]bool{}, map[int64]bool{}, map[int64]bool{}}
+func (m *Mover) takeInventory(ctx context.Context, q crow.Querier, t *table) (inventory, error) {
+	have := inventory{map[key]int64{}, map[key]bool{}, map[int64]bool{}, map[int64]bool{}, map[int64]bool{}}
 	err := t.Read(ctx, q, crow.Filter{}, func(r crow.Record) error {
 		t.leave(r)
 		for _, k := range t.keys(r) {
@@ -65,18 +65,14 @@ func takeInventory(ctx context.Context, q crow.Querier, t *table) (inventory, er
 	if err != nil {
 		return have, err
 	}
-	return have, q.Query(ctx, "SELECT item, before ->> 'uuid' FROM crow_versions WHERE kind = ? AND after IS NULL", []any{t.undoable.Kind}, func(row *sql.Rows) error {
-		var id int64
-		var uuid any
-		if err := row.Scan(&id, &uuid); err != nil {
-			return err
+	return have, m.Gone(ctx, q, t.Table, func(uuid string, id crow.ID, erased bool) {
+		if k, id := uuidKey(uuid), int64(id); have.ids[k] == 0 {
+			have.ids[k], have.removed[id], have.erased[id] = id, true, erased
 		}
-		if k := keyOf(crow.Record{"uuid": uuid}, "uuid"); have.ids[k] == 0 {
-			have.ids[k], have.removed[id] = id, true
-		}
-		return nil
 	})
 }
+
+func uuidKey(uuid any) key { return keyOf(crow.Record{"uuid": uuid}, "uuid") }
 
 func (have inventory) find(keys ...key) (id int64, found bool) {
 	for _, k := range keys {
@@ -90,23 +86,20 @@ func (have inventory) find(keys ...key) (id int64, found bool) {
 // match finds the items of a table that are here already. The tables that it links to have been matched.
 func (in *arrival) match(ctx context.Context, q crow.Querier, p *part) error {
 	t := p.table
-	have, err := takeInventory(ctx, q, t)
-	if err != nil {
+	have, err := in.takeInventory(ctx, q, t)
+	defer p.keepIDs()
+	if err != nil || len(have.ids) == 0 {
 		return err
 	}
 	err = eachLine(in.folder, tableName(t.Table), func(n int, line []byte) error {
-		if len(have.ids) == 0 {
-			return ctx.Err()
-		}
 		if r, err := t.parse(line); err == nil { // else it is skipped later
 			return in.matchRecord(p, have, n, r)
 		}
 		return ctx.Err()
 	})
-	if err == nil && t.undoable.Kind != "" && len(have.ids) > 0 {
+	if err == nil && t.undoable.Kind != "" {
 		err = in.matchRemoved(p, have)
 	}
-	p.keepIDs()
 	return err
 }
 
@@ -127,7 +120,7 @@ func (in *arrival) matchRecord(p *part, have inventory, line int, r crow.Record)
 		p.known[line] = true
 	}
 	if have.removed[id] {
-		p.removed[there] = true
+		p.removed[there], p.erased[there] = true, have.erased[id]
 	}
 	if have.vacant[id] && !isVacant(r) && !p.resumed {
 		p.vacant = append(p.vacant, crow.ID(id))
@@ -144,8 +137,8 @@ func (in *arrival) matchRemoved(p *part, have inventory) error {
 			Before struct{ UUID string }
 		}
 		if json.Unmarshal(line, &v) == nil && v.Table == p.name && p.here[v.Item] == 0 {
-			if id, found := have.find(keyOf(crow.Record{"uuid": v.Before.UUID}, "uuid")); found {
-				p.here[v.Item] = id
+			if id, found := have.find(uuidKey(v.Before.UUID)); found {
+				p.here[v.Item], p.erased[v.Item] = id, have.erased[id]
 			}
 		}
 		return nil

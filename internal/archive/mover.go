@@ -4,9 +4,11 @@
 package archive
 
 import (
+	"context"
 	"embed"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/auth"
 	"github.com/crow-mcp/crow/internal/catalog"
 )
 
@@ -35,4 +37,9 @@ func (m *Mover) Portable(table string) (crow.Portable, bool) {
 		}
 	}
 	return crow.Portable{}, false
+}
+
+// AdoptToken implements [crow.Mover].
+func (m *Mover) AdoptToken(ctx context.Context, tx crow.Tx, name string, hash []byte) (bool, error) {
+	return auth.Adopt(ctx, tx, name, hash, m.Env.Stamp())
 }

@@ -32,8 +32,8 @@ type part struct {
 	vacant  []crow.ID
 	retry   map[int]bool
 	refused map[int64]bool
-	// removed has the items that are only in the history here.
-	removed map[int64]bool
+	// removed has the items that were deleted here, and erased those of them that left no history.
+	removed, erased map[int64]bool
 }
 
 // A standing is what crow_imports keeps of a part.
@@ -48,7 +48,8 @@ type standing struct {
 func loadPart(ctx context.Context, q crow.Querier, m *manifest, name string, t *table) (p *part, err error) {
 	p = &part{
 		archive: m.sum, name: name, table: t, last: m.LastIDs[name],
-		here: map[int64]int64{}, known: map[int]bool{}, retry: map[int]bool{}, refused: map[int64]bool{}, removed: map[int64]bool{},
+		here: map[int64]int64{}, known: map[int]bool{}, retry: map[int]bool{},
+		refused: map[int64]bool{}, removed: map[int64]bool{}, erased: map[int64]bool{},
 	}
 	p.standing, err = crow.OneOr[standing](ctx, q, nil, "SELECT floor, shift, vacant, done FROM crow_imports WHERE archive = ? AND part = ?", m.sum, name)
 	if err != nil {

@@ -31,7 +31,9 @@ func (b *batch) prepareRow(ctx context.Context, n int, line []byte) step {
 	r, err := t.parse(line)
 	there := r.Int("id")
 	_, here := p.here[there]
-	if here = here || p.known[n]; here && (isVacant(r) || !slices.Contains(p.vacant, crow.ID(p.id(there)))) {
+	if p.erased[there] {
+		return step{there: there, write: func(crow.Tx) (bool, error) { return false, errErased() }}
+	} else if here = here || p.known[n]; here && (isVacant(r) || !slices.Contains(p.vacant, crow.ID(p.id(there)))) {
 		return step{write: func(crow.Tx) (bool, error) { return false, nil }}
 	}
 	if err == nil {
@@ -108,4 +110,8 @@ func (t *table) insert(ctx context.Context, tx crow.Tx, r crow.Record) error {
 	}
 	_, err := t.Insert(ctx, tx, r)
 	return err
+}
+
+func errErased() error {
+	return crow.Errorf(crow.Invalid, "it was erased here for good; to read it, import the archive into another CROW_HOME")
 }

@@ -35,10 +35,7 @@ func (m *Mover) tables(ctx context.Context, q crow.Querier) (ordered []*table, e
 	var declared []*table
 	for _, s := range m.Catalog.Servers() {
 		for _, p := range s.Portable {
-			t := &table{Portable: p}
-			if i := slices.IndexFunc(s.Undoable, func(u crow.Undoable) bool { return u.Table == p.Table }); i >= 0 {
-				t.undoable = s.Undoable[i]
-			}
+			t := &table{Portable: p, undoable: m.undoable(p.Table)}
 			if err := t.describe(ctx, q); err != nil {
 				return nil, err
 			}

@@ -62,6 +62,9 @@ func (j *Journal) erase(ctx context.Context, item crow.Ref) (tables []string, er
 		gone = append(gone, slices.DeleteFunc(earlier, func(v version) bool { return v.Change == gone[0].Change })...)
 		gone = slices.DeleteFunc(gone, func(v version) bool { return v.After != "" }) // these only lost a link
 		tables = crow.Map(gone, func(v version) string { return e.tables[v.Kind].Table })
+		if err := j.announce(ctx, e, gone); err != nil {
+			return err
+		}
 		return forget(ctx, e, crow.Map(gone, version.ref))
 	})
 	return tables, err

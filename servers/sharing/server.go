@@ -55,6 +55,7 @@ func New(env *crow.Env) crow.Server {
 		}},
 		Resolvers: map[string]func(context.Context, string) (crow.ID, error){"contact_id": book.Resolve},
 		Briefing:  desk.Briefing,
+		Erased:    replica.Erased(env, post),
 		Instances: fleet,
 	}
 }

@@ -16,3 +16,11 @@ CREATE TABLE crow_import_skips (
     line    INTEGER NOT NULL,
     PRIMARY KEY (archive, part, line)
 ) STRICT, WITHOUT ROWID;
+
+-- The items that were erased here, which no import brings back.
+CREATE TABLE crow_import_bars (
+    part TEXT NOT NULL,
+    uuid TEXT NOT NULL,
+    item INTEGER NOT NULL,
+    PRIMARY KEY (part, uuid)
+) STRICT, WITHOUT ROWID;

@@ -27,11 +27,11 @@ type known struct {
 	marks map[int64]mark
 	ids   []crow.ID // ascending
 	// uuids and copies find an item that did not come by an import into this Crow.
-	// The first has those in the trash too.
+	// The first has those that are gone too.
 	uuids, copies map[int64]crow.ID
 }
 
-func (k *known) load(ctx context.Context, q crow.Querier, t Table) error {
+func (k *known) load(ctx context.Context, q crow.Querier, mover crow.Mover, t Table) error {
 	*k = known{marks: map[int64]mark{}, uuids: map[int64]crow.ID{}, copies: map[int64]crow.ID{}}
 	err := q.Query(ctx, "SELECT key, item, digest FROM imported", nil, func(row *sql.Rows) error {
 		var key, item, digest int64
@@ -43,15 +43,7 @@ func (k *known) load(ctx context.Context, q crow.Querier, t Table) error {
 		return err
 	}
 	// The trash travels in an export, and the marks do not.
-	err = q.Query(ctx, "SELECT item, ifnull(before ->> 'uuid', '') FROM crow_versions WHERE after IS NULL", nil, func(row *sql.Rows) error {
-		var item int64
-		var uuid string
-		if err := row.Scan(&item, &uuid); err != nil || uuid == "" {
-			return err
-		}
-		k.uuids[hash(uuid)] = crow.ID(item)
-		return nil
-	})
+	err = mover.Gone(ctx, q, t.Table, func(uuid string, id crow.ID, _ bool) { k.uuids[hash(uuid)] = id })
 	if err != nil {
 		return err
 	}
@@ -141,4 +133,10 @@ func remember(ctx context.Context, tx crow.Tx, arrivals ...arrival) error {
 		_, err = tx.Exec(ctx, "INSERT OR REPLACE INTO imported SELECT value->>0, value->>1, value->>2 FROM json_each(?)", string(rows))
 	}
 	return err
+}
+
+// Once marks something that is no item as imported, and reports whether that is the first time.
+func Once(ctx context.Context, tx crow.Tx, key string) (bool, error) {
+	n, err := tx.Exec(ctx, "INSERT OR IGNORE INTO imported VALUES (?, 0, 0)", hash(key))
+	return n > 0, err
 }

@@ -48,7 +48,7 @@ type arrival struct {
 func (r *Run) Into(ctx context.Context, t Table) (*Sink, error) {
 	s := &Sink{run: r, Table: t}
 	r.sinks = append(r.sinks, s)
-	return s, r.env.DB.Read(ctx, func(q crow.Querier) error { return s.load(ctx, q, t) })
+	return s, r.env.DB.Read(ctx, func(q crow.Querier) error { return s.load(ctx, q, r.env.Mover, t) })
 }
 
 // Put takes an entry, and counts it in the account. One that the table cannot

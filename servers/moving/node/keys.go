@@ -1,10 +1,8 @@
 package node
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -16,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/moving/intake"
 	"github.com/crow-mcp/crow/servers/sharing/courier"
 	"github.com/crow-mcp/crow/servers/sharing/identity"
 )
@@ -97,25 +96,25 @@ func (m *move) token(ctx context.Context) error {
 		m.skip("the "+kind, "its hash is not 64 hexadecimal digits")
 		return nil
 	}
-	mark, name := int64(binary.BigEndian.Uint64(hash)), fmt.Sprintf("Crow for Node %x", hash[:2])
-	return m.DB.Write(ctx, func(tx crow.Tx) error {
-		known, err := crow.One[bool](ctx, tx, `SELECT EXISTS (SELECT 1 FROM imported WHERE key = ?)
-			OR EXISTS (SELECT 1 FROM token_secrets WHERE hash = ?)`, mark, hash)
-		if err != nil || known {
-			m.account.Present(kind, 1)
-			return err
+	name, rehearsed := fmt.Sprintf("Crow for Node %x", hash[:2]), errors.New("dry run")
+	var added bool
+	err = m.DB.Write(ctx, func(tx crow.Tx) (err error) {
+		if added, err = intake.Once(ctx, tx, kind+"/"+string(hash)); added {
+			added, err = m.Mover.AdoptToken(ctx, tx, name, hash)
 		}
+		if err == nil && m.dryRun {
+			return rehearsed
+		}
+		return err
+	})
+	switch {
+	case err != nil && !errors.Is(err, rehearsed):
+		return err
+	case added:
 		m.account.Add(kind, 1)
 		m.note(fmt.Sprintf("Clients that have the old local token keep full access. `crow token list` shows it as %q.", name))
-		if m.dryRun {
-			return nil
-		}
-		id, err := tx.Insert(ctx, "INSERT INTO tokens (name, limits, created_at) VALUES (?, '{}', ?)", name, m.Stamp())
-		if err != nil {
-			return err
-		}
-		_, err = tx.Exec(ctx, "INSERT INTO token_secrets (token_id, hash) VALUES (?, ?)", id, hash)
-		_, unmarked := tx.Exec(ctx, "INSERT INTO imported (key, item, digest) VALUES (?, ?, 0)", mark, id)
-		return cmp.Or(err, unmarked)
-	})
+	default:
+		m.account.Present(kind, 1)
+	}
+	return nil
 }

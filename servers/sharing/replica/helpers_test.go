@@ -31,8 +31,8 @@ func check(t testing.TB, err error) {
 }
 
 // server declares the replica alone, on the sharing server's tables.
-func server(env *crow.Env, jobs ...crow.Job) crow.Server {
-	return crow.Server{Name: "sharing", Summary: "Sync.", Files: os.DirFS(".."), Tools: replica.Tools(env), Jobs: jobs}
+func server(env *crow.Env, mail replica.Mail, jobs ...crow.Job) crow.Server {
+	return crow.Server{Name: "sharing", Summary: "Sync.", Files: os.DirFS(".."), Tools: replica.Tools(env), Jobs: jobs, Erased: replica.Erased(env, mail)}
 }
 
 // A world is some machines, and the letters on their way, which the test delivers as it likes.
@@ -64,7 +64,7 @@ func newWorld(t testing.TB, size int) *world {
 			for _, h := range replica.Handlers(env, m) {
 				m.handlers[h.Kind] = h
 			}
-			return server(env)
+			return server(env, m)
 		})
 		w.machines = append(w.machines, m)
 	}

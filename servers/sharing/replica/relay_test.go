@@ -26,7 +26,7 @@ func newRemote(net *couriertest.Network) (r remote) {
 	r.Crow = net.Crow(memory.New, func(env *crow.Env) crow.Server {
 		r.mail = courier.New(env)
 		r.mail.Handle(replica.Handlers(env, r.mail)...)
-		return server(env, append(replica.Jobs(env, r.mail), r.mail.Job())...)
+		return server(env, r.mail, append(replica.Jobs(env, r.mail), r.mail.Job())...)
 	})
 	return r
 }

@@ -93,15 +93,17 @@ func (r replica) postAs(ctx context.Context, tx crow.Tx, peer, kind string, cont
 // recall cancels the letters to machines that are no longer peers.
 func (r replica) recall(ctx context.Context) error {
 	return drain(ctx, r.DB, "SELECT id FROM replica_letters WHERE peer NOT IN (SELECT peer FROM replica_peers)", nil,
-		func(tx crow.Tx, ids []string) error {
-			for _, id := range ids {
-				if err := r.mail.Cancel(ctx, tx, id); err != nil {
-					return err
-				}
-			}
-			_, err := tx.Exec(ctx, "DELETE FROM replica_letters WHERE id IN (SELECT value FROM json_each(?))", crow.JSONList(ids))
+		func(tx crow.Tx, ids []string) error { return r.cancel(ctx, tx, ids) })
+}
+
+func (r replica) cancel(ctx context.Context, tx crow.Tx, letters []string) error {
+	for _, id := range letters {
+		if err := r.mail.Cancel(ctx, tx, id); err != nil {
 			return err
-		})
+		}
+	}
+	_, err := tx.Exec(ctx, "DELETE FROM replica_letters WHERE id IN (SELECT value FROM json_each(?))", crow.JSONList(letters))
+	return err
 }
 
 // drain gives the rows of a query to work, in one transaction after another,

@@ -47,12 +47,20 @@ var tables = [...]table{{
 	keyOf:  func(r crow.Record) string { return fmt.Sprintf("%X:%s", r.Text("device_id"), r.Text("section_key")) },
 }}
 
-// tableOf returns the table of a kind, or an [crow.Invalid] error.
-func tableOf(kind string) (*table, error) {
+// tableNamed returns the table of a kind, or nil.
+func tableNamed(kind string) *table {
 	for i := range tables {
 		if tables[i].kind == kind {
-			return &tables[i], nil
+			return &tables[i]
 		}
+	}
+	return nil
+}
+
+// tableOf is [tableNamed] with a [crow.Invalid] error.
+func tableOf(kind string) (*table, error) {
+	if t := tableNamed(kind); t != nil {
+		return t, nil
 	}
 	return nil, crow.Errorf(crow.Invalid, "%.60q is not kept in step; %s and %s are", kind, memories, sections)
 }

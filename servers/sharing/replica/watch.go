@@ -8,28 +8,6 @@ import (
 	"github.com/crow-mcp/crow"
 )
 
-// watchErasures returns a trigger that notes the items whose past the journal
-// drops within a change, as only an erasure does, and drops their conflicts in
-// the same transaction. So it does with the letters that wait, which may hold the
-// text: their peers are sent those items anew. It outlasts unwatch, since
-// conflicts do. No store runs it.
-func (t *table) watchErasures() string {
-	columns := crow.Map(append([]string{"project_id"}, t.fields...), func(column string) string { return of(column, "old.before ->> '@' AS @") })
-	key := fmt.Sprintf("(SELECT %s FROM (SELECT %s) WHERE %s)", of("", t.key), strings.Join(columns, ", "), of("", t.scope))
-	return fmt.Sprintf(`
-		CREATE TRIGGER IF NOT EXISTS replica_%[1]s_erase AFTER DELETE ON crow_versions
-		WHEN old.kind = '%[2]s' AND old.after IS NULL AND EXISTS (SELECT 1 FROM crow_open_change)
-			AND %[3]s IS NOT NULL AND NOT EXISTS (SELECT 1 FROM %[1]s WHERE %[4]s = %[3]s AND %[5]s)
-		BEGIN
-			INSERT INTO replica_touched VALUES ('%[1]s', %[3]s, true) ON CONFLICT DO UPDATE SET erased = true;
-			DELETE FROM replica_conflicts WHERE kind = '%[1]s' AND key = %[3]s;
-			UPDATE replica_peers SET check_at = 0, sent = min(sent, (SELECT min(since) FROM replica_letters WHERE peer = replica_peers.peer))
-				WHERE peer IN (SELECT peer FROM replica_letters);
-			DELETE FROM replica_letters;
-			DELETE FROM courier_outbox WHERE kind = '%[6]s' AND due_at IS NOT NULL;
-		END`, t.kind, t.noun, key, of("", t.key), of("", t.scope), letterKind)
-}
-
 // watch has every change of a row noted in replica_touched, whichever process
 // makes it, and notes all that may have changed while nothing watched.
 func watch(ctx context.Context, tx crow.Tx) error {
@@ -41,7 +19,7 @@ func watch(ctx context.Context, tx crow.Tx) error {
 		touch := func(row, from string) string {
 			return of(row, fmt.Sprintf("INSERT INTO replica_touched (kind, key) SELECT '%s', %s %s WHERE %s ON CONFLICT DO NOTHING", t.kind, t.key, from, t.scope))
 		}
-		script = append(script, t.watchErasures(), touch("", "FROM "+t.kind), fmt.Sprintf(`
+		script = append(script, touch("", "FROM "+t.kind), fmt.Sprintf(`
 			CREATE INDEX replica_%[1]s_keys ON %[1]s (%[2]s);
 			CREATE TRIGGER replica_%[1]s_insert AFTER INSERT ON %[1]s BEGIN %[4]s; END;
 			CREATE TRIGGER replica_%[1]s_update AFTER UPDATE OF project_id, %[3]s ON %[1]s BEGIN %[4]s; %[5]s; END;

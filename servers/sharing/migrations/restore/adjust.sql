@@ -33,6 +33,7 @@ DELETE FROM main.instance_codes;
 INSERT INTO main.instance_codes SELECT * FROM live.instance_codes;
 DELETE FROM main.instance_calls;
 DELETE FROM main.replica_letters;
+INSERT INTO main.replica_letters SELECT * FROM live.replica_letters;
 DELETE FROM main.replica_peers WHERE peer NOT IN (SELECT peer FROM live.replica_peers);
 INSERT OR IGNORE INTO main.replica_peers (peer) SELECT peer FROM live.replica_peers;
 DELETE FROM main.replica_inbox WHERE peer NOT IN (SELECT peer FROM main.replica_peers);
