@@ -30,6 +30,10 @@ type Env struct {
 	// any process runs on this home now: its CROW_GATEWAY_URL, or else where it
 	// listens. If none runs, it returns "". It looks at a few files each time.
 	GatewayURL func(ctx context.Context) string
+	// Admitted returns, by [Caller.Name], the ids of the tokens (via "http") or
+	// pairings (via [ViaInstance]) that hold now. A name may be used again, but an
+	// id is not. For a way in that cannot be revoked, it returns nil.
+	Admitted func(ctx context.Context, via string) (map[string]ID, error)
 	// DataDir is the folder for the owner's data. It exists.
 	DataDir string
 	// Getenv returns a setting from the environment, or else from the .env

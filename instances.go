@@ -16,6 +16,8 @@ type Instances interface {
 	// [Actions.Serve], and returns that instance's name too. An error means that
 	// no answer came, and says whether the action may have run.
 	Call(ctx context.Context, instance string, request json.RawMessage) (name string, answer Answer, err error)
+	// Paired returns the id of each paired instance, by its name.
+	Paired(ctx context.Context) (map[string]ID, error)
 	// Describe returns a line for each paired instance, with what it exposes.
 	Describe(ctx context.Context) ([]string, error)
 }

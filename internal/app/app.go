@@ -72,6 +72,7 @@ func New(cfg *config.Config, db *database.DB, log *slog.Logger, now func() time.
 	}
 	a := &App{Config: cfg, Env: env, DB: db}
 	env.GatewayURL = func(context.Context) string { return gateway.Running(a.leases()) }
+	env.Admitted = a.admitted
 	a.Search = search.New(a.DB, env)
 	a.Journal = journal.New(env, db.Scrub)
 	env.DB, env.Search, env.Journal = nest.Watch(a.DB), a.Search, a.Journal

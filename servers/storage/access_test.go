@@ -1,10 +1,15 @@
 package storage_test
 
 import (
+	"context"
+	"sync/atomic"
 	"testing"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/crowtest"
 	"github.com/crow-mcp/crow/internal/auth"
+	"github.com/crow-mcp/crow/servers/memory"
+	"github.com/crow-mcp/crow/servers/projects"
 	"github.com/crow-mcp/crow/servers/storage"
 )
 
@@ -96,15 +101,32 @@ func TestALinkEndsWithItsMakersToken(t *testing.T) {
 	s.send(200, "GET", owners, nil)
 }
 
+// pairings stands in for the sharing server, which imports this one.
+type pairings struct {
+	crow.Instances
+	ended atomic.Bool
+}
+
+func (p *pairings) Paired(context.Context) (map[string]crow.ID, error) {
+	if p.ended.Load() {
+		return map[string]crow.ID{"laptop": 2}, nil // another machine has taken the name
+	}
+	return map[string]crow.ID{"laptop": 1}, nil
+}
+
 func TestALinkEndsWithItsMakersPairing(t *testing.T) {
-	s := newShelf(t).serve()
-	_, err := crow.Exec(t.Context(), s.Env.DB, "CREATE TABLE instances (id, name, state); INSERT INTO instances VALUES (1, 'laptop', 'paired')")
-	s.must(err)
+	t.Parallel()
+	var fleet pairings
+	c := crowtest.NewWith(t, map[string]string{"PORT": "0"}, memory.New, projects.New, func(env *crow.Env) crow.Server {
+		server := storage.New(env)
+		server.Instances = &fleet
+		return server
+	})
+	s := (&shelf{Crow: c, t: t, files: storage.FilesOf(c.Env)}).serve()
 	them := s.As(crow.Caller{Name: "laptop", Via: crow.ViaInstance, Only: []string{"storage"}})
 	down := s.lineAfter(them.Call("get_file_url", args{"s3_key": s.upload("a.txt", "x").Key}), "Download URL")
 	s.send(200, "GET", down, nil)
-	_, err = crow.Exec(t.Context(), s.Env.DB, "UPDATE instances SET state = 'revoked'")
-	s.must(err)
+	fleet.ended.Store(true)
 	s.Want(s.send(403, "GET", down, nil).body, "revoked")
 }
 

@@ -7,7 +7,9 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,16 +39,19 @@ func (s server) secret(ctx context.Context) (string, error) {
 type grant struct {
 	until   int64   // in seconds
 	contact crow.ID // on whose behalf it was made
-	via     int     // which of makers asked for it
-	maker   crow.ID // or zero, if none did
+	maker   crow.ID // the token or pairing that asked for it, or zero
+	via     string  // and which of the two that is
 }
 
-const grantFormat = "%d.%d.%d.%d."
+func (g grant) String() string {
+	return fmt.Sprintf("%d.%d.%d.%s.", g.until, g.contact, g.maker, g.via)
+}
 
-// makers are the callers whose access can be revoked, each with the rows of those that have it.
-var makers = [...]struct{ via, rows string }{
-	{"http", "tokens"},
-	{crow.ViaInstance, "(SELECT id, name FROM instances WHERE state = 'paired')"},
+// grantIn reads the start of a link's token. What is malformed gives a grant with another token.
+func grantIn(token string) (g grant) {
+	_, _ = fmt.Sscanf(token, "%d.%d.%d.%s", &g.until, &g.contact, &g.maker, &g.via)
+	g.via, _, _ = strings.Cut(g.via, ".")
+	return g
 }
 
 var errRevoked = crow.Errorf(crow.Denied, "the token or the pairing that this link comes from was revoked; ask for a new link")
@@ -54,7 +59,7 @@ var errRevoked = crow.Errorf(crow.Denied, "the token or the pairing that this li
 // token returns what lets one method be used on one key.
 func (s server) token(ctx context.Context, method, key string, g grant) (string, error) {
 	secret, err := s.secret(ctx)
-	terms := fmt.Sprintf(grantFormat, g.until, g.contact, g.via, g.maker)
+	terms := g.String()
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte(method + " " + terms + key))
 	return terms + base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:18]), err
@@ -64,13 +69,12 @@ func (s server) token(ctx context.Context, method, key string, g grant) (string,
 func (s server) sign(ctx context.Context, method, key string, life time.Duration) (string, error) {
 	caller := crow.CallerOf(ctx)
 	g := grant{until: s.Now().Add(life).Unix(), contact: caller.Contact}
-	for via, m := range makers {
-		if caller.Via == m.via { // a name may be used again, but its id is not
-			id, err := crow.OneOr[crow.ID](ctx, s.DB, errRevoked, "SELECT id FROM "+m.rows+" WHERE name = ?", caller.Name)
-			if err != nil {
-				return "", err
-			}
-			g.via, g.maker = via, id
+	makers, err := s.Admitted(ctx, caller.Via)
+	if err != nil {
+		return "", err
+	} else if makers != nil {
+		if g.via, g.maker = caller.Via, makers[caller.Name]; g.maker == 0 {
+			return "", errRevoked
 		}
 	}
 	token, err := s.token(ctx, method, key, g)
@@ -81,8 +85,7 @@ func (s server) sign(ctx context.Context, method, key string, life time.Duration
 // person who made it, as they are now, which is to be used for its key alone.
 func (s server) bearer(r *http.Request, method string) (context.Context, error) {
 	given := r.URL.Query().Get("token")
-	var g grant
-	_, _ = fmt.Sscanf(given, grantFormat, &g.until, &g.contact, &g.via, &g.maker) // what is malformed fails the comparison
+	g := grantIn(given)
 	want, err := s.token(r.Context(), method, r.PathValue("key"), g)
 	switch {
 	case err != nil:
@@ -92,8 +95,11 @@ func (s server) bearer(r *http.Request, method string) (context.Context, error) 
 	case s.Now().Unix() > g.until:
 		return nil, crow.Errorf(crow.Denied, "this link has expired; ask for a new one")
 	case g.maker != 0:
-		if _, err := crow.OneOr[crow.ID](r.Context(), s.DB, errRevoked, "SELECT id FROM "+makers[g.via].rows+" WHERE id = ?", g.maker); err != nil {
+		makers, err := s.Admitted(r.Context(), g.via)
+		if err != nil {
 			return nil, err
+		} else if !slices.Contains(slices.Collect(maps.Values(makers)), g.maker) {
+			return nil, errRevoked
 		}
 	}
 	return crow.WithCaller(r.Context(), crow.Caller{Name: "link", Via: "public", Contact: g.contact}), nil

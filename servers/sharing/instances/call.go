@@ -171,6 +171,18 @@ func (f *Fleet) sendOnce(ctx context.Context, letter string) error {
 	return err
 }
 
+// Paired implements [crow.Instances].
+func (f *Fleet) Paired(ctx context.Context) (map[string]crow.ID, error) {
+	r, err := readRoll(ctx, f.env.DB)
+	ids := map[string]crow.ID{}
+	for _, in := range r {
+		if in.State == paired {
+			ids[in.Name] = in.Row
+		}
+	}
+	return ids, err
+}
+
 // Describe implements [crow.Instances].
 func (f *Fleet) Describe(ctx context.Context) (lines []string, err error) {
 	r, err := readRoll(ctx, f.env.DB)
