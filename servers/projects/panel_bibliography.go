@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/parser"
+	goldhtml "github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/crow-mcp/crow"
 )
@@ -104,15 +104,17 @@ func referencesPage(references []citation) string {
 }
 
 // emphasisOnly reads no Markdown but emphasis, so all else in a citation stays text.
-var emphasisOnly = sync.OnceValue(func() goldmark.Markdown {
-	return goldmark.New(goldmark.WithParser(parser.NewParser(
+var emphasisOnly = sync.OnceValue(func() parser.Parser {
+	return parser.New(parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1)),
-		parser.WithInlineParsers(util.Prioritized(parser.NewEmphasisParser(), 1)))))
+		parser.WithInlineParsers(util.Prioritized(parser.NewEmphasisParser(), 1)))
 })
+
+var htmlRenderer = sync.OnceValue(func() goldhtml.Renderer { return goldhtml.New() })
 
 // italics turns a citation, which is one line of Markdown, into HTML.
 func italics(markdown string) template.HTML {
 	var html bytes.Buffer
-	_ = emphasisOnly().Convert([]byte(markdown), &html) // only a writer can fail, and a buffer does not
+	_ = htmlRenderer().RenderStringSource(&html, markdown, emphasisOnly().ParseStringSource(markdown)) // only a writer can fail, and a buffer does not
 	return template.HTML(strings.TrimSuffix(strings.TrimPrefix(html.String(), "<p>"), "</p>\n"))
 }

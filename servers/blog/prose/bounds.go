@@ -3,9 +3,9 @@ package prose
 import (
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/crow-mcp/crow"
 )
@@ -37,14 +37,14 @@ func checkTables(md string) error {
 	return nil
 }
 
-func checkLinks(root ast.Node) error {
+func checkLinks(source []byte, root ast.Node) error {
 	size := 0
 	walk(root, func(node ast.Node) {
 		switch node := node.(type) {
 		case *ast.Link:
-			size += len(node.Destination) + len(node.Title)
+			size += len(node.Destination.Bytes(source)) + len(node.Title.Bytes(source))
 		case *ast.Image:
-			size += len(node.Destination) + len(node.Title)
+			size += len(node.Destination.Bytes(source)) + len(node.Title.Bytes(source))
 		}
 	})
 	if size > maxLinkBytes {
@@ -80,7 +80,7 @@ func (markGuard) Parse(parent ast.Node, block text.Reader, pc parser.Context) as
 	}
 	line, _ := block.PeekLine()
 	block.Advance(len(line))
-	return ast.NewText()
+	return ast.NewText(text.SingleLineValue{})
 }
 
 // nestingGuard runs before the other block parsers. Past the limit it takes the line from them.
@@ -104,5 +104,5 @@ func (nestingGuard) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 	}
 	pc.Get(budgetKey).(*budget).err = tangled("lists or quotations nested more than %d deep", maxNesting/2)
 	reader.AdvanceToEOL()
-	return ast.NewTextBlock(), parser.NoChildren
+	return ast.NewThematicBreak(), parser.NoChildren
 }

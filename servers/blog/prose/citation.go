@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/internal/arrival"
@@ -61,8 +61,8 @@ type citedPart struct {
 	locator string // such as ", p. 4"
 }
 
-func (*citation) Kind() ast.NodeKind              { return citationKind }
-func (c *citation) Dump(source []byte, level int) { ast.DumpHelper(c, source, level, nil, nil) }
+func (*citation) Kind() ast.NodeKind          { return citationKind }
+func (c *citation) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(c, nil) }
 
 var citationPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^" + arrival.Citation) })
 
@@ -77,7 +77,9 @@ func (citationParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast
 		return nil
 	}
 	block.Advance(len(typed))
-	return &citation{parts: partsOf(typed), place: segment.WithStop(segment.Start + len(typed)), html: html.EscapeString(typed), markdown: typed}
+	c := &citation{parts: partsOf(typed), place: segment.WithStop(segment.Start + len(typed)), html: html.EscapeString(typed), markdown: typed}
+	c.Init(c)
+	return c
 }
 
 // partsOf reads what [citationPattern] found.
@@ -138,9 +140,7 @@ func (c *citation) fill(references map[crow.ID]projects.Reference) {
 func lineHTML(md string) string {
 	// Between two letters, no line starts a list or a heading.
 	const before, after = "x ", " x"
-	var out strings.Builder
-	_ = plainMarkdown().Convert([]byte(before+crow.OneLine(md)+after), &out) // a Builder never fails
-	return strings.TrimSuffix(strings.TrimPrefix(out.String(), "<p>"+before), after+"</p>\n")
+	return strings.TrimSuffix(strings.TrimPrefix(plainHTML(before+crow.OneLine(md)+after), "<p>"+before), after+"</p>\n")
 }
 
 const referencesTitle = "References"

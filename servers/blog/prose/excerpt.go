@@ -4,8 +4,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	footnotes "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/v2/ast"
+	footnotes "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/text"
 	"golang.org/x/net/html"
 
 	"github.com/crow-mcp/crow/servers/internal/safehtml"
@@ -43,33 +44,31 @@ func (d *document) dropAsides() {
 		case *inlineMath:
 			asides = append(asides, node)
 			if !node.display { // as typed, since x^2 without its layout is x2
-				typed := ast.NewString([]byte(node.tex))
-				typed.SetRaw(true)
-				node.Parent().InsertBefore(node.Parent(), node, typed)
+				node.Parent().InsertBefore(node, ast.NewText(text.NewSingleLineValueFromString(node.tex, text.IdentityDecoder)))
 			}
 		case *citation:
 			if before, ok := node.PreviousSibling().(*ast.Text); ok {
-				before.Segment = before.Segment.TrimRightSpace(d.source)
+				before.Value = text.NewSingleLineValueFromString(strings.TrimRight(before.Value.Value(d.source), " \t"), text.IdentityDecoder)
 			}
 			asides = append(asides, node)
-		case *ast.FencedCodeBlock, *ast.CodeBlock, *mathBlock, *footnotes.FootnoteLink, *footnotes.FootnoteList:
+		case *ast.CodeBlock, *mathBlock, *footnotes.FootnoteReference, *footnotes.FootnoteDefinition:
 			asides = append(asides, node)
 		}
 	})
 	for _, node := range asides {
-		node.Parent().RemoveChild(node.Parent(), node)
+		node.Parent().RemoveChild(node)
 	}
 }
 
 // visibleText returns the text of clean HTML, with a space for each break.
 func visibleText(body string) string {
-	var text strings.Builder
+	var seen strings.Builder
 	for tokens := html.NewTokenizer(strings.NewReader(body)); tokens.Next() != html.ErrorToken; {
 		if token := tokens.Token(); token.Type == html.TextToken {
-			text.WriteString(token.Data)
+			seen.WriteString(token.Data)
 		} else if strings.Contains(" br p div li td th dt dd summary figcaption h1 h2 h3 h4 h5 h6 ", " "+token.Data+" ") {
-			text.WriteByte(' ')
+			seen.WriteByte(' ')
 		}
 	}
-	return text.String()
+	return seen.String()
 }

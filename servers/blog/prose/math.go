@@ -5,10 +5,10 @@ import (
 	"html"
 	"unicode"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/crow-mcp/crow/servers/blog/prose/mathml"
 )
@@ -39,8 +39,8 @@ type inlineMath struct {
 	formula
 }
 
-func (*inlineMath) Kind() ast.NodeKind              { return mathKind }
-func (m *inlineMath) Dump(source []byte, level int) { ast.DumpHelper(m, source, level, nil, nil) }
+func (*inlineMath) Kind() ast.NodeKind          { return mathKind }
+func (m *inlineMath) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(m, nil) }
 
 // mathParser reads $x$ and $$x$$ within a line. So that prices and variables stay
 // text, a single sign must hug its formula, and stand outside words and numbers.
@@ -63,12 +63,14 @@ func (mathParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Nod
 	if end >= len(line) || !bytes.HasPrefix(line[end:], line[:width]) {
 		return nil
 	}
-	tex, before := line[width:end], block.PrecendingCharacter()
+	tex, before := line[width:end], block.PrecedingCharacter()
 	if len(tex) == 0 || before == '$' || (width == 1 || isDigit(line[end+width:])) && !hugs(before, tex, line[end+width:]) {
 		return nil
 	}
 	block.Advance(end + width)
-	return &inlineMath{formula: formula{string(tex), width == 2, segment.WithStop(segment.Start + end + width)}}
+	m := &inlineMath{formula: formula{string(tex), width == 2, segment.WithStop(segment.Start + end + width)}}
+	m.Init(m)
+	return m
 }
 
 func hugs(before rune, tex, after []byte) bool {
@@ -86,9 +88,8 @@ type mathBlock struct {
 	closed bool
 }
 
-func (*mathBlock) Kind() ast.NodeKind              { return mathBlockKind }
-func (*mathBlock) IsRaw() bool                     { return true }
-func (m *mathBlock) Dump(source []byte, level int) { ast.DumpHelper(m, source, level, nil, nil) }
+func (*mathBlock) Kind() ast.NodeKind          { return mathBlockKind }
+func (m *mathBlock) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(m, nil) }
 
 // mathBlockParser reads from $$ at the start of one line to $$ at the end of
 // a later one, with no blank line between.
@@ -116,7 +117,9 @@ func (mathBlockParser) Open(_ ast.Node, reader text.Reader, _ parser.Context) (a
 		return nil, parser.NoChildren
 	}
 	reader.AdvanceToEOL()
-	return &mathBlock{formula: formula{"", true, text.NewSegment(start-len("$$"), segment.Stop)}, lines: bytes.Clone(first)}, parser.NoChildren
+	m := &mathBlock{formula: formula{"", true, text.NewSegment(start-len("$$"), segment.Stop)}, lines: bytes.Clone(first)}
+	m.Init(m)
+	return m, parser.NoChildren
 }
 
 func (mathBlockParser) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -11,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/internal/safehtml"
@@ -37,14 +36,10 @@ func Portable(ctx context.Context, env *crow.Env, md string) (portable string, o
 			portable += "\n\n" + r.Text
 		}
 	}
-	var raw strings.Builder
-	if err := plainMarkdown().Convert([]byte(portable), &raw); err != nil {
-		return "", false, err
-	}
 	shown := safehtml.Policy{
 		IDs: true, Class: func(string) bool { return true }, Refused: func() { ok = false },
 		Resolve: func(address *url.URL) (string, bool) { return address.String(), true },
-	}.Clean(raw.String())
+	}.Clean(plainHTML(portable))
 	// A code block that is never closed would swallow the references.
 	return portable, ok && (len(references) == 0 || strings.Contains(shown, referencesTitle+"</h2>")), nil
 }
@@ -86,16 +81,16 @@ func (d *document) rewritten() (string, bool) {
 			math(node.formula)
 		case *mathBlock:
 			math(node.formula)
-		case *ast.Text:
-			if node.Parent().Kind() == ast.KindCodeSpan {
-				keep(node.Segment)
+		case *ast.CodeSpan:
+			for _, part := range node.Value.Indices() {
+				keep(text.NewSegment(part.Start, part.Stop))
 			}
-		case *ast.FencedCodeBlock, *ast.CodeBlock:
-			if fenced, is := node.(*ast.FencedCodeBlock); is && bytes.Equal(fenced.Language(d.source), []byte("math")) {
+		case *ast.CodeBlock:
+			if language, _ := node.Language(d.source); language == "math" {
 				ok = false
 			}
-			for i := range node.Lines().Len() {
-				keep(node.Lines().At(i))
+			for _, line := range node.Value.Segments() {
+				keep(line)
 			}
 		}
 	})

@@ -33,37 +33,40 @@ func start(t testing.TB) (c *crowtest.Crow, env *crow.Env) {
 func TestRender(t *testing.T) {
 	c, env := start(t)
 	for md, want := range map[string]string{
-		"a\r\nb":                              "a<br>\nb",
-		"\ufeff# Café & tea\n# Café & tea":    `<h1 id="café--tea-1">`,
-		"|a|\n|-:|\n|b|":                      `<td align="right">b</td>`,
-		"    code":                            `<pre tabindex="0">`,
-		"- [x] done":                          `<input aria-label="Done" checked="" disabled="" type="checkbox">`,
-		"a[^n]\n\n[^n]: note":                 `<li id="fn:1">`,
-		"a List<String> and a <script> too":   "a List&lt;String&gt; and a &lt;script&gt; too",
-		`<p class="blog-header">a</p>`:        "<p>a</p>",
-		"![a](storage:x/a.png)":               `<img src="https://blog.example/x/a.png" alt="a"`,
-		"[a](/blog/media/a.pdf#page=2)":       `href="https://blog.example/a.pdf#page=2"`,
-		"![Cat](https://example.org/c.png)":   `<p><a href="https://example.org/c.png">Cat</a></p>`,
-		"[a](javascript:x())":                 "<a>a</a>",
-		"```go\nif \"<\" // no\n```":          `<span class="hl-keyword">if</span> <span class="hl-string">"&lt;"</span> <span class="hl-comment">// no</span>`,
-		"```yaml\na-b: it's 2\n```":           `<span class="hl-name">a-b</span>: it's <span class="hl-number">2</span>`,
-		"```html\n<a b=\"c\">\n```":           `&lt;<span class="hl-keyword">a</span> <span class="hl-name">b</span>=`,
-		"```diff\n-a\n```":                    `<span class="hl-removed">-a`,
-		"$5 and $10, $5-$9, US$3 or $ 4$":     "<p>$5 and $10, $5-$9, US$3 or $ 4$</p>",
-		"$HOME/$USER\n\\$a$ and `$b$`":        "$HOME/$USER<br>\n$a$ and <code>$b$</code>",
-		"$$ is cheap\n\n$$":                   "<p>$$ is cheap</p>",
-		"$a_1 * b_2$":                         "<msub><mi>a</mi><mn>1</mn></msub><mo>∗</mo>",
-		"$x^23.5$":                            "<msup><mi>x</mi><mn>2</mn></msup><mn>3.5</mn>",
-		`$\sqrt[3]{\frac12}$`:                 "<mroot><mrow><mfrac><mn>1</mn><mn>2</mn></mfrac></mrow><mrow><mn>3</mn></mrow></mroot>",
-		`$\mathbb{RA}\text{<b> }$`:            "<mi>ℝ</mi><mi>𝔸</mi></mrow><mtext>&lt;b&gt;\u00a0</mtext>",
-		`$$\sum_i^n$$`:                        "<munderover><mo>∑</mo><mi>i</mi><mi>n</mi></munderover>",
-		"> $$\n> a\n> + b\n> $$\n> c":         "<mi>a</mi><mo>+</mo><mi>b</mi>",
-		`$\begin{cases}a&b\\c&d\end{cases}$`:  "<mi>b</mi></mrow></mtd></mtr><mtr>",
-		`$\nosuch x$`:                         `<code title="unknown command \nosuch">$\nosuch x$</code>`,
-		"$" + strings.Repeat("{", 9000) + "$": `title="nested more than 30 deep"`,
-		"[@1, p. 4; @9]":                      `(<a class="citation" href="#ref:1" role="doc-biblioref">Marsh, 2019, p. 4</a>; [@9])`,
-		"[@2]":                                `<p id="ref:2">Reed, T. (2019). <em>Tides &lt;b&gt; of`,
-		"[@9] `[@1]` [@1](/a)":                `<p>[@9] <code>[@1]</code> <a href="/a">@1</a></p>`,
+		"a\r\nb":                                      "a<br>\nb",
+		"\ufeff# Café & tea\n# Café & tea":            `<h1 id="café--tea-1">`,
+		"|a|\n|-:|\n|b|":                              `<td align="right">b</td>`,
+		"    code":                                    `<pre tabindex="0" class="highlight"><code>code`,
+		"- [x] done":                                  `<input aria-label="Done" checked="" disabled="" type="checkbox">`,
+		"a[^n]\n\n[^n]: note":                         `<li id="fn:1">`,
+		"a List<String> and a <script> too":           "a List&lt;String&gt; and a &lt;script&gt; too",
+		`<p class="blog-header">a</p>`:                "<p>a</p>",
+		"![a](storage:x/a.png)":                       `<img src="https://blog.example/x/a.png" alt="a"`,
+		"[a](/blog/media/a.pdf#page=2)":               `href="https://blog.example/a.pdf#page=2"`,
+		"![Cat](https://example.org/c.png)":           `<p><a href="https://example.org/c.png">Cat</a></p>`,
+		"https://a.example/b[@1]":                     `>https://a.example/b</a>(<a class="citation"`,
+		"(www.a.example/b_(c)).":                      `(<a href="http://www.a.example/b_(c)">www.a.example/b_(c)</a>).`,
+		"See https://a.example/Käse, or a@b.example.": `/Käse</a>, or <a href="mailto:a@b.example">a@b.example</a>.`,
+		"[a](javascript:x())":                         "<a>a</a>",
+		"```go\nif \"<\" // no\n```":                  `<span class="hl-keyword">if</span> <span class="hl-string">"&lt;"</span> <span class="hl-comment">// no</span>`,
+		"```yaml\na-b: it's 2\n```":                   `<span class="hl-name">a-b</span>: it's <span class="hl-number">2</span>`,
+		"```html\n<a b=\"c\">\n```":                   `&lt;<span class="hl-keyword">a</span> <span class="hl-name">b</span>=`,
+		"```diff\n-a\n```":                            `<span class="hl-removed">-a`,
+		"$5 and $10, $5-$9, US$3 or $ 4$":             "<p>$5 and $10, $5-$9, US$3 or $ 4$</p>",
+		"$HOME/$USER\n\\$a$ and `$b$`":                "$HOME/$USER<br>\n$a$ and <code>$b$</code>",
+		"$$ is cheap\n\n$$":                           "<p>$$ is cheap</p>",
+		"$a_1 * b_2$":                                 "<msub><mi>a</mi><mn>1</mn></msub><mo>∗</mo>",
+		"$x^23.5$":                                    "<msup><mi>x</mi><mn>2</mn></msup><mn>3.5</mn>",
+		`$\sqrt[3]{\frac12}$`:                         "<mroot><mrow><mfrac><mn>1</mn><mn>2</mn></mfrac></mrow><mrow><mn>3</mn></mrow></mroot>",
+		`$\mathbb{RA}\text{<b> }$`:                    "<mi>ℝ</mi><mi>𝔸</mi></mrow><mtext>&lt;b&gt;\u00a0</mtext>",
+		`$$\sum_i^n$$`:                                "<munderover><mo>∑</mo><mi>i</mi><mi>n</mi></munderover>",
+		"> $$\n> a\n> + b\n> $$\n> c":                 "<mi>a</mi><mo>+</mo><mi>b</mi>",
+		`$\begin{cases}a&b\\c&d\end{cases}$`:          "<mi>b</mi></mrow></mtd></mtr><mtr>",
+		`$\nosuch x$`:                                 `<code title="unknown command \nosuch">$\nosuch x$</code>`,
+		"$" + strings.Repeat("{", 9000) + "$":         `title="nested more than 30 deep"`,
+		"[@1, p. 4; @9]":                              `(<a class="citation" href="#ref:1" role="doc-biblioref">Marsh, 2019, p. 4</a>; [@9])`,
+		"[@2]":                                        `<p id="ref:2">Reed, T. (2019). <em>Tides &lt;b&gt; of`,
+		"[@9] `[@1]` [@1](/a)":                        `<p>[@9] <code>[@1]</code> <a href="/a">@1</a></p>`,
 	} {
 		got, err := prose.Render(t.Context(), env, md, func(key string) string { return "https://blog.example/" + key })
 		if err != nil {
@@ -76,7 +79,7 @@ func TestRender(t *testing.T) {
 
 func TestWhatAPostNames(t *testing.T) {
 	const md = "![](storage:a) [x](/blog/media/b/c) <audio src=storage:d></audio> ![](storage:a) [@7] [@3; @7]\n" +
-		"storage:no `![](storage:no) [@4]` <!-- ![](storage:no) [@5] --> [x](//example.org/blog/media/no)\n\n[unused]: storage:no"
+		"storage:no `![](storage:no) [@4]` <!-- ![](storage:no) [@5] --> [x](//example.org/blog/media/no)\n\n[unused]: storage:no\n\n[^unused]: [@6]"
 	if got := fmt.Sprint(prose.Keys(md), prose.Cited(md)); got != "[a b/c d] [3 7]" {
 		t.Error(got)
 	}

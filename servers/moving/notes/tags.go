@@ -6,9 +6,8 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/moving/intake"
@@ -54,11 +53,10 @@ func hashtags(body string) (tags []string) {
 		return nil
 	}
 	prose := make([]byte, len(source))
-	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(source)), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
-		if node.Kind() == ast.KindCodeSpan {
-			return ast.WalkSkipChildren, nil
-		} else if t, ok := node.(*ast.Text); ok {
-			copy(prose[t.Segment.Start:], source[t.Segment.Start:t.Segment.Stop])
+	_ = ast.Walk(parser.New().Parse(source), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
+		if t, ok := node.(*ast.Text); ok {
+			at := t.Value.Index()
+			copy(prose[at.Start:], source[at.Start:at.Stop])
 		}
 		return ast.WalkContinue, nil
 	})
