@@ -186,6 +186,12 @@ func TestDatabaseBackends(t *testing.T) {
 			_, err := slow()
 			harness.Contains(t, fmt.Sprint(err), "time limit")
 			harness.Await(t, "the server to drop the slow query", func() bool { return db.SQL(engine.sleepLeft) == "0" })
+			if engine.name == "postgres" {
+				db.SQL("ALTER ROLE " + harness.DatabaseUser + " SUPERUSER")
+				harness.Contains(t, c.Refused("crow_query_backend", ask("SELECT 1")), "superuser", "CREATE ROLE")
+			} else {
+				harness.Contains(t, c.Refused("crow_query_backend", ask("SELECT load_file('none')")), "LOAD_FILE is not allowed")
+			}
 			requireNoPassword(t, home, c.Call("crow_list_backends", nil), c.Log(), b.Gateway.Log())
 			openBackends(b, "Fees")
 			b.Press(withdraw)

@@ -33,12 +33,12 @@ func PostgreSQL(t testing.TB) *Database {
 	t.Helper()
 	d := newDatabase(t, "postgres")
 	d.client = []string{"psql", "--no-psqlrc", "--tuples-only", "--no-align", "--host", d.dir, "--port", fmt.Sprint(d.Port),
-		"--username", DatabaseUser, "--dbname", "postgres", "--command"}
-	d.run("initdb", "--no-sync", "--no-locale", "--encoding=UTF8", "--auth-local=trust", "--auth-host=scram-sha-256", "--username", DatabaseUser, "data")
+		"--username", "postgres", "--dbname", "postgres", "--command"}
+	d.run("initdb", "--no-sync", "--no-locale", "--encoding=UTF8", "--auth-local=trust", "--auth-host=scram-sha-256", "--username", "postgres", "data")
 	d.serve("postgres", "-D", "data", "-F", "-h", "127.0.0.1", "-p", fmt.Sprint(d.Port), "-k", d.dir)
-	d.SQL("CREATE DATABASE " + DatabaseUser)
+	d.SQL(fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD '%s' IN ROLE pg_read_all_data, pg_write_all_data", DatabaseUser, DatabasePassword))
+	d.SQL(fmt.Sprintf("CREATE DATABASE %s OWNER %[1]s", DatabaseUser))
 	d.client[len(d.client)-2] = DatabaseUser
-	d.SQL(fmt.Sprintf("ALTER ROLE %s PASSWORD '%s'", DatabaseUser, DatabasePassword))
 	return d
 }
 

@@ -5,7 +5,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
@@ -13,9 +15,14 @@ import (
 	"github.com/crow-mcp/crow"
 )
 
+// loadFile finds that word, which a read-only transaction allows. A digit before it may end a comment's version.
+var loadFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[^a-z_])load_file\b`) })
+
 func queryMySQL(ctx context.Context, address, query string, limits Limits) (Result, error) {
 	if !startsAsQuery(query) {
 		return Result{}, errNotAQuery()
+	} else if loadFile().MatchString(query) {
+		return Result{}, crow.Errorf(crow.Invalid, "LOAD_FILE is not allowed: it reads the server's own files")
 	}
 	config, err := mysqlConfig(address)
 	if err != nil {
@@ -157,9 +164,9 @@ func mysqlValue(typeName string, cell any) Value {
 	case nil:
 		return Value{}
 	case float32:
-		return Value{Number, formatFloat(float64(v), 32)}
+		return Value{Number, FormatFloat(float64(v), 32)}
 	case float64:
-		return Value{Number, formatFloat(v, 64)}
+		return Value{Number, FormatFloat(v, 64)}
 	case []byte:
 		switch {
 		case typeName == "DECIMAL":

@@ -10,12 +10,16 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/crow-mcp/crow"
 )
 
 // postgresBegin starts a transaction that is never committed. After its first
-// query, the server refuses to make it writable.
+// query, the server refuses to make it writable. That query asks whether the
+// account is, or can become, a superuser.
 const postgresBegin = `BEGIN READ ONLY; SET LOCAL statement_timeout = %d; SET LOCAL bytea_output = hex;
-	SET LOCAL extra_float_digits = 3; SET LOCAL DateStyle = ISO; SELECT 1`
+	SET LOCAL extra_float_digits = 3; SET LOCAL DateStyle = ISO;
+	SELECT 1 FROM pg_catalog.pg_roles WHERE rolsuper AND pg_catalog.pg_has_role(session_user, oid, 'MEMBER')`
 
 func queryPostgres(ctx context.Context, address, sql string, limits Limits) (Result, error) {
 	conn, err := connectPostgres(ctx, address)
@@ -36,8 +40,10 @@ func queryPostgres(ctx context.Context, address, sql string, limits Limits) (Res
 		rows.Cut = CutBytes
 	} else if e, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return Result{}, errSQL(strings.TrimSpace(e.Message + ". " + e.Hint))
-	} else if err != nil {
+	} else if crow.KindOf(err) == crow.Internal {
 		return Result{}, errLostConnection(err)
+	} else if err != nil {
+		return Result{}, err
 	} else if len(rows.Columns) == 0 {
 		return Result{}, errNotAQuery()
 	}
@@ -65,8 +71,12 @@ func connectPostgres(ctx context.Context, address string) (*pgconn.PgConn, error
 // one statement only. One without columns, such as COPY or DO, is not run.
 func readPostgres(ctx context.Context, conn *pgconn.PgConn, sql string, rows *collector) error {
 	conn.Frontend().SetMaxBodyLen(2*rows.limits.Bytes + 1<<20) // a blob arrives as hex
-	if err := conn.Exec(ctx, fmt.Sprintf(postgresBegin, (rows.limits.Time+serverGrace).Milliseconds())).Close(); err != nil {
+	begun, err := conn.Exec(ctx, fmt.Sprintf(postgresBegin, (rows.limits.Time+serverGrace).Milliseconds())).ReadAll()
+	if err != nil {
 		return err
+	} else if len(begun) == 0 || len(begun[len(begun)-1].Rows) > 0 {
+		return crow.Errorf(crow.Unavailable, "the database's account is a superuser, whose queries can read and write the server's files even in a "+
+			"read-only transaction. Make another, as with CREATE ROLE crow LOGIN PASSWORD '...' IN ROLE pg_read_all_data, and put it in the URL")
 	}
 	statement, err := conn.Prepare(ctx, "", sql, nil)
 	if err != nil || len(statement.Fields) == 0 {

@@ -3,7 +3,6 @@ package dataset
 import (
 	"errors"
 	"io"
-	"math"
 	"os"
 	"strconv"
 	"strings"
@@ -130,7 +129,7 @@ func sqliteValue(stmt *rawsql.Stmt, i, room int) (v Value, err error) {
 	case lib.SQLITE_INTEGER:
 		return Value{Number, strconv.FormatInt(stmt.Int(i), 10)}, nil
 	case lib.SQLITE_FLOAT:
-		digits := formatFloat(stmt.Float(i), 64)
+		digits := FormatFloat(stmt.Float(i), 64)
 		if !strings.ContainsAny(digits, ".eI") {
 			digits += ".0" // as SQLite tells it from an integer
 		}
@@ -142,12 +141,4 @@ func sqliteValue(stmt *rawsql.Stmt, i, room int) (v Value, err error) {
 	}
 	v.Raw, err = stmt.Text(i, room)
 	return v, err
-}
-
-// formatFloat returns the fewest digits that read back as f.
-func formatFloat(f float64, bits int) string {
-	if size := math.Abs(f); size != 0 && (size < 1e-6 || size >= 1e15) {
-		return strings.TrimPrefix(strconv.FormatFloat(f, 'e', -1, bits), "+")
-	}
-	return strconv.FormatFloat(f, 'f', -1, bits)
 }

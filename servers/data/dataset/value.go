@@ -48,6 +48,14 @@ func (v Value) Float() (f float64, ok bool) {
 	return f, err == nil && !math.IsInf(f, 0) && !math.IsNaN(f)
 }
 
+// FormatFloat returns the fewest digits that read back as f, which has 32 or 64 bits.
+func FormatFloat(f float64, bits int) string {
+	if size := math.Abs(f); size != 0 && (size < 1e-6 || size >= 1e15) {
+		return strings.TrimPrefix(strconv.FormatFloat(f, 'e', -1, bits), "+")
+	}
+	return strconv.FormatFloat(f, 'f', -1, bits)
+}
+
 // MarshalJSON writes null, a number with all its digits, a string, or a blob as
 // {"hex":"00ff"}. Infinity and NaN, which JSON lacks, are strings.
 func (v Value) MarshalJSON() ([]byte, error) {
