@@ -3,6 +3,7 @@ package consulting
 import (
 	"bytes"
 	"html/template"
+	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -24,8 +25,30 @@ var inertMarkdown = sync.OnceValue(func() parser.Parser {
 		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewEmphasisParser(), 500)))
 })
 
-// prose turns a prospectus into HTML, with its headings below the page's own.
+// tangled reports whether Markdown is of a shape on which the parser's time or
+// output grows with the square of its length.
+func tangled(markdown string) bool {
+	const maxMarks, maxCells, maxIndent = 3000, 100_000, 200
+	var marks, columns, cells int
+	for line := range strings.Lines(markdown) {
+		if strings.TrimSpace(line) == "" {
+			marks, columns = 0, 0
+		}
+		marks += strings.Count(line, "*") + strings.Count(line, "_") + strings.Count(line, "`")
+		columns = max(columns, strings.Count(line, "|"))
+		cells += columns
+		if marks > maxMarks || cells > maxCells || len(line)-len(strings.TrimLeft(line, " \t>-+*.)0123456789")) > maxIndent {
+			return true
+		}
+	}
+	return false
+}
+
+// prose turns a prospectus into HTML, with its headings below the page's own. One that is [tangled] is shown as typed.
 func prose(markdown string) (template.HTML, error) {
+	if tangled(markdown) {
+		return template.HTML(`<p class="text">` + template.HTMLEscapeString(markdown) + "</p>"), nil
+	}
 	source := []byte(markdown)
 	document := inertMarkdown().Parse(source)
 	err := ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {

@@ -36,6 +36,17 @@ func TestPageShowsAProspectusAsInertProse(t *testing.T) {
 	c.Want(page.Text, "<b>terms</b>", "![logo](https://example.org/a.png)", "<div>raw</div>")
 }
 
+func TestPageShowsATangledProspectusAsTyped(t *testing.T) {
+	c := crowtest.New(t, consulting.New)
+	c.Call("consulting_promote", crowtest.Args{"name": "Elm Hill", "tea_id": "7"})
+	for _, knot := range []string{
+		strings.Repeat("|a", 400) + "\n" + strings.Repeat("|-", 400) + strings.Repeat("\nb", 400), strings.Repeat(">", 201), strings.Repeat("a* _", 1501),
+	} {
+		c.Call("consulting_write_prospectus", crowtest.Args{"tea_id": "7", "markdown": "# <b>Offer</b>\n\n" + knot})
+		c.Want(c.Page(panel+"/1").Text, "# <b>Offer</b>")
+	}
+}
+
 func TestPageListsAllOfALongStage(t *testing.T) {
 	c := crowtest.New(t, consulting.New)
 	for i := range 55 {

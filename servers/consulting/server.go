@@ -3,7 +3,6 @@
 package consulting
 
 import (
-	"context"
 	"embed"
 
 	"github.com/crow-mcp/crow"
@@ -40,34 +39,23 @@ func New(env *crow.Env) crow.Server {
 
 func (s server) tools() []crow.Tool {
 	return []crow.Tool{
-		tool("crow_consulting_promote", "Add or update a prospect.", crow.Changes, s.promote).AsCommon().
+		crow.NewTool("crow_consulting_promote", "Add or update a prospect.", crow.Changes, s.promote).AsCommon().
 			WithHelp("Track a new lead, client, customer or school district, move a deal to another stage of the sales pipeline, as when it is " +
 				"won, signed or lost, or correct its details.\n" +
 				"tea_id is any id of yours for it, as text. A new one needs name, and starts as a prospect. For a known one, only the given " +
 				`fields change; notes replaces the notes, and "" clears a text.`),
-		tool("crow_consulting_list_pending", "List prospects awaiting a prospectus.", crow.Reads, s.listPending).
+		crow.NewTool("crow_consulting_list_pending", "List prospects awaiting a prospectus.", crow.Reads, s.listPending).
 			WithHelp("Which sales leads still need a pitch or proposal; who is next?\n" +
 				"Those with a capstone analysis come first, then the oldest."),
-		tool("crow_consulting_write_prospectus", "Save a prospectus.", crow.Changes, s.writeProspectus).
+		crow.NewTool("crow_consulting_write_prospectus", "Save a prospectus.", crow.Changes, s.writeProspectus).
 			WithHelp("File a business pitch, proposal or offer for a sales lead or client, as Markdown.\n" +
 				"The lead is then no longer pending, and its stage stays. Earlier texts are kept. Crow makes no PDF."),
-		tool("crow_consulting_list_by_stage", "List prospects at a stage.", crow.Reads, s.listByStage).
+		crow.NewTool("crow_consulting_list_by_stage", "List prospects at a stage.", crow.Reads, s.listByStage).
 			WithHelp("Show the leads, deals or clients that were contacted, were sent a proposal, signed, went quiet or said no. Last updated first."),
-		tool("crow_consulting_get", "Read one prospect.", crow.Reads, s.get).
+		crow.NewTool("crow_consulting_get", "Read one prospect.", crow.Reads, s.get).
 			WithHelp("Look up the details and status of a sales lead, client or school district by its id, as JSON.\n" +
 				"prospectus=true reads its latest prospectus instead. To find one by name, use deep_recall."),
-		tool("crow_consulting_stats", "Count prospects by stage.", crow.Reads, s.stats).
+		crow.NewTool("crow_consulting_stats", "Count prospects by stage.", crow.Reads, s.stats).
 			WithHelp("How is business going: an overview of the sales funnel, with how many leads, deals and clients there are, and how many await a pitch."),
 	}
-}
-
-// tool declares a tool that a caller limited to projects cannot use, since
-// prospects belong to none.
-func tool[In any](name, summary string, effect crow.Effect, run func(context.Context, In) (crow.Result, error)) crow.Tool {
-	return crow.NewTool(name, summary, effect, func(ctx context.Context, in In) (crow.Result, error) {
-		if !crow.CallerOf(ctx).Reaches(0) {
-			return crow.Result{}, crow.Errorf(crow.Denied, "this caller is limited to certain projects, and the consulting pipeline belongs to none")
-		}
-		return run(ctx, in)
-	})
 }

@@ -1,6 +1,6 @@
 CREATE TABLE prospects (
     id                    INTEGER PRIMARY KEY AUTOINCREMENT,
-    uuid                  TEXT NOT NULL UNIQUE,
+    uuid                  TEXT NOT NULL,
     tea_id                TEXT NOT NULL UNIQUE,
     name                  TEXT NOT NULL,
     org_type              TEXT,
