@@ -20,7 +20,10 @@ const reefLibrary = `@article{okafor, author = {Okafor, Mara and Lind, Jonas}, t
 func TestNestProjectsWithoutJavaScript(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "reef.bib")
 	harness.Must(t, os.WriteFile(file, []byte(reefLibrary), 0o600))
-	b := browser.Open(t, harness.NewHome(t))
+	home := harness.NewHome(t)
+	home.Run("call", "add_contact", "crow_id=crow:aaaaaaaaaa", "display_name=Ferryman",
+		"secp256k1_pubkey=79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798")
+	b := browser.Open(t, home)
 	b.WithoutJavaScript()
 	b.Go("/dashboard/projects")
 	b.Fill("Name", "Reef Survey")
@@ -51,8 +54,9 @@ func TestNestProjectsWithoutJavaScript(t *testing.T) {
 	b.Expect("vol. 12, no. 3")
 	b.Screenshot("project-bibliography")
 	b.Press("Members")
-	b.Fill("Contact", "4")
+	b.Fill("Contact", "ferryman")
 	b.Press("Add member")
+	b.Expect("Ferryman")
 	b.Screenshot("project-members")
 	b.Press("Audit log")
 	b.Expect("source.import", "member.add")

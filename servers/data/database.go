@@ -53,7 +53,7 @@ func (s server) createDatabase(ctx context.Context, in createInput) (crow.Result
 	if err != nil {
 		return crow.Result{}, err
 	}
-	db, _, err := s.databases.Register(ctx, in.ProjectID, name, path)
+	db, err := s.databases.Register(ctx, in.ProjectID, name, path)
 	if err != nil {
 		_ = os.Remove(path) // it is empty, and would block a second try
 		return crow.Result{}, err

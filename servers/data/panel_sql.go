@@ -139,7 +139,7 @@ func (s server) download(v crow.Visit, p sheet) error {
 	if err != nil {
 		return err
 	} else if rows.Cut != "" {
-		return crow.Errorf(crow.Invalid, "sql gives more than a download holds, which is %d rows or %d MB; narrow it with WHERE or LIMIT", csvRows, csvBytes>>20)
+		return crow.Errorf(crow.Invalid, "sql gives more than a download holds, which is %d rows or %d MiB; narrow it with WHERE or LIMIT", csvRows, csvBytes>>20)
 	}
 	var file bytes.Buffer
 	if err := rows.WriteCSV(&file); err != nil {

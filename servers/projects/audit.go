@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,6 +23,9 @@ type auditEntry struct {
 	Action    string    `json:"action"`
 	Target    string    `json:"target"`
 	Detail    string    `json:"detail,omitempty"`
+	// Name is that of ContactID, and Subject that of a contact in Target or Detail. Neither is stored.
+	Name    string `json:"name,omitempty"`
+	Subject string `json:"subject,omitempty"`
 }
 
 const (
@@ -35,8 +39,30 @@ const (
 
 func (e auditEntry) item(env *crow.Env) crow.Item {
 	return crow.Item{ID: e.ID, Facts: []string{
-		env.Clock(e.CreatedAt), e.Action, e.Target, e.Detail, "by " + person(e.ContactID), crow.Fact("caller", e.Caller),
+		env.Clock(e.CreatedAt), e.Action, e.Target, e.Detail, crow.FactIf(e.Subject != "", fmt.Sprintf("%.60q", e.Subject)),
+		"by " + person(e.ContactID, e.Name), crow.Fact("caller", e.Caller),
 	}}
+}
+
+// subject returns the contact whom an entry is about, or zero.
+func (e auditEntry) subject() crow.ID {
+	for _, found := range mention().FindAllStringSubmatch(e.Target+" "+e.Detail, -1) {
+		if found[1] == contactKind {
+			id, _ := strconv.Atoi(found[3]) // the pattern admits only a number
+			return crow.ID(id)
+		}
+	}
+	return 0
+}
+
+// nameEntries sets the names of the people in entries.
+func (s server) nameEntries(ctx context.Context, q crow.Querier, entries []auditEntry) error {
+	subjects := crow.Map(entries, auditEntry.subject)
+	names, err := s.peopleOf(ctx, q, slices.Concat(subjects, crow.Map(entries, func(e auditEntry) crow.ID { return e.ContactID }))...)
+	for i, e := range entries {
+		entries[i].Name, entries[i].Subject = names[e.ContactID], names[subjects[i]]
+	}
+	return err
 }
 
 func target(kind string, id crow.ID) string { return fmt.Sprintf("%s:%d", kind, id) }
@@ -103,6 +129,9 @@ func (s server) auditLog(ctx context.Context, in auditInput) (crow.Result, error
 		Table: "project_audit_log", Columns: auditColumns, Order: auditOrder, Limit: in.Limit, Offset: in.Offset,
 		Filter: crow.Filter{}.And("project_id = ?", in.ProjectID).AndIf("action = ?", in.Action),
 	})
+	if err == nil {
+		err = s.nameEntries(ctx, s.DB, p.Items)
+	}
 	heading := fmt.Sprintf("%s in the audit log of project #%d.", crow.Count(p.Total, "entry", "entries"), in.ProjectID)
 	return p.Result(heading, func(e auditEntry) crow.Item { return e.item(s.Env) }), err
 }

@@ -53,7 +53,7 @@ func writable(t *testing.T, c *crowtest.Crow) (write func(sql string)) {
 	file, err := databases.File(ctx, path)
 	must(t, err)
 	must(t, dataset.Create(ctx, file))
-	db, _, err := databases.Register(ctx, 1, "log", path)
+	db, err := databases.Register(ctx, 1, "log", path)
 	must(t, err)
 	db, err = databases.OpenToWrite(ctx, db.ID)
 	must(t, err)

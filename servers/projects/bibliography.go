@@ -42,29 +42,28 @@ type bibliographyData struct {
 
 // A document is a whole bibliography.
 type document struct {
+	sources         []source
 	text, extension string
 	references      []citation
 	starts          []int // of each reference in text
 }
 
+// none is the answer when no source matches.
+func (d bibliographyData) none() crow.Result {
+	return crow.Textf("No sources match, so there is no bibliography.").WithData(d)
+}
+
 func (d bibliographyData) heading() string {
-	if d.Sources == 0 {
-		return "No sources match, so there is no bibliography"
-	}
 	return fmt.Sprintf("Bibliography of %s, as %s", crow.Count(d.Sources, "source", "sources"), d.Format)
 }
 
 func (s server) bibliography(ctx context.Context, in bibliographyInput) (crow.Result, error) {
-	sources, err := s.citedSources(ctx, in.ProjectID, in.selection)
-	data := bibliographyData{Format: in.Format, Sources: len(sources)}
-	if err != nil || len(sources) == 0 {
-		return crow.Textf("%s.", data.heading()).WithData(data), err
+	doc, err := s.document(ctx, in.ProjectID, in.selection)
+	data := bibliographyData{Format: in.Format, Sources: len(doc.sources)}
+	if err != nil || data.Sources == 0 {
+		return data.none(), err
 	}
-	doc, err := s.compose(sources, in.selection)
-	if err != nil {
-		return crow.Result{}, err
-	}
-	s.auditLater(ctx, "source.read", "bibliography", crow.Map(sources, func(src source) crow.ID { return src.ProjectID })...)
+	s.auditLater(ctx, "source.read", "bibliography", crow.Map(doc.sources, func(src source) crow.ID { return src.ProjectID })...)
 	if data.excerpt, err = excerptOf(doc.text, in.Offset); err != nil {
 		return crow.Result{}, err
 	}
@@ -95,14 +94,21 @@ func (s server) citedSources(ctx context.Context, project crow.ID, in selection)
 	return selectSources(ctx, s.DB, columns, "WHERE id IN (SELECT id FROM research_sources WHERE "+filter.SQL()+") ORDER BY id", filter.Args()...)
 }
 
-func (s server) compose(sources []source, in selection) (doc document, err error) {
+// document writes the bibliography of a project, or for zero of all that are visible.
+func (s server) document(ctx context.Context, project crow.ID, in selection) (document, error) {
+	sources, err := s.citedSources(ctx, project, in)
+	if err != nil {
+		return document{}, err
+	}
+	doc := document{sources: sources}
 	var text strings.Builder
 	chosen := stylesNamed(in.Format)
 	if len(chosen) == 0 {
 		format := bibfile.Format(in.Format)
 		extensions := map[bibfile.Format]string{bibfile.BibTeX: ".bib", bibfile.RIS: ".ris", bibfile.CSLJSON: ".json"}
 		err = bibfile.Write(&text, format, crow.Map(sources, source.cited))
-		return document{text: text.String(), extension: extensions[format]}, err
+		doc.text, doc.extension = text.String(), extensions[format]
+		return doc, err
 	}
 	for _, st := range chosen {
 		if len(chosen) > 1 {
@@ -127,14 +133,10 @@ func (s server) compose(sources []source, in selection) (doc document, err error
 
 // saveBibliography writes the file last, so that none is left unaudited.
 func (s server) saveBibliography(ctx context.Context, in saveBibliographyInput) (crow.Result, error) {
-	sources, err := s.citedSources(ctx, in.ProjectID, in.selection)
-	data := bibliographyData{Format: in.Format, Sources: len(sources)}
-	if err != nil || len(sources) == 0 {
-		return crow.Textf("%s.", data.heading()).WithData(data), err
-	}
-	doc, err := s.compose(sources, in.selection)
-	if err != nil {
-		return crow.Result{}, err
+	doc, err := s.document(ctx, in.ProjectID, in.selection)
+	data := bibliographyData{Format: in.Format, Sources: len(doc.sources)}
+	if err != nil || data.Sources == 0 {
+		return data.none(), err
 	}
 	var home []project
 	err = s.DB.Write(ctx, func(tx crow.Tx) (err error) {

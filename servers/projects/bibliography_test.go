@@ -86,7 +86,7 @@ func TestExportsPageSaveAndComeBack(t *testing.T) {
 		must(t, err)
 		c.Want(string(saved), content)
 	}
-	c.Want(c.Call("project_get", args{"project_id": 1}), "files: 2")
+	c.Want(c.Call("project_get", args{"project_id": 1}), "workspace files: 2")
 	c.Fail(crow.Invalid, "save_bibliography", nil)
 	c.Fail(crow.Invalid, "save_bibliography", args{"project_id": 0})
 }
@@ -102,7 +102,7 @@ func TestGeneratingOnlyReads(t *testing.T) {
 	}
 	c.Want(c.As(crow.Caller{ReadOnly: true}).Call("generate_bibliography", args{"project_id": 1}), "Okafor, M.")
 	c.Fail(crow.Invalid, "generate_bibliography", args{"project_id": 1, "save": true})
-	c.Want(c.Call("project_get", args{"project_id": 1}), "files: 0")
+	c.Want(c.Call("project_get", args{"project_id": 1}), "workspace files: 0")
 }
 
 func TestImportMisreadsNothingInSilence(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"github.com/crow-mcp/crow/servers/projects/work"
 )
 
-// MaxBundled is the most sources, notes or backends in a [Bundle].
-const MaxBundled = 20_000
+// maxBundled is the most sources, notes or backends in a [Bundle].
+const maxBundled = 20_000
 
 // A Bundle is a project, a source or a note as another person is given it. Its
 // fields are all that leaves: no ids, members, audit log, paths, connections,
@@ -84,7 +84,7 @@ func orNil[T ~int64](n T) any {
 	return int64(n)
 }
 
-// A bounded list refuses to be decoded past [MaxBundled] elements, before they take up memory.
+// A bounded list refuses to be decoded past [maxBundled] elements, before they take up memory.
 type bounded[T any] []T
 
 // UnmarshalJSON implements [json.Unmarshaler].
@@ -95,7 +95,7 @@ func (b *bounded[T]) UnmarshalJSON(data []byte) error {
 	}
 	for decoder.More() {
 		var element T
-		if len(*b) == MaxBundled {
+		if len(*b) == maxBundled {
 			return errOverfull()
 		} else if err := decoder.Decode(&element); err != nil {
 			return err
@@ -106,7 +106,7 @@ func (b *bounded[T]) UnmarshalJSON(data []byte) error {
 }
 
 func errOverfull() error {
-	return crow.Errorf(crow.Invalid, "a share holds up to %d sources, and as many notes", MaxBundled)
+	return crow.Errorf(crow.Invalid, "a share holds up to %d sources, and as many notes", maxBundled)
 }
 
 // Extent says how much a project holds. It is empty for a source or a note.

@@ -15,7 +15,7 @@ import (
 func (sh Sharing) Check(kind string, b Bundle) error {
 	lone := b.Project == nil && len(b.Backends) == 0 && len(b.Sources)+len(b.Notes) == 1
 	switch {
-	case max(len(b.Sources), len(b.Notes), len(b.Backends)) > MaxBundled:
+	case max(len(b.Sources), len(b.Notes), len(b.Backends)) > maxBundled:
 		return errOverfull()
 	case kind == projectKind && b.Project != nil:
 		r := crow.Record{"name": b.Project.Name, "description": b.Project.Description, "tags": string(arrival.Marked("", b.Project.Tags))}

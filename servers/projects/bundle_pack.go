@@ -85,13 +85,13 @@ func (sh Sharing) packProject(ctx context.Context, q crow.Querier, p project, ma
 	b.Notes, err = crow.All[bundledNote](ctx, q, `
 		WITH places AS MATERIALIZED (SELECT id AS placed, row_number() OVER (ORDER BY id) AS source FROM research_sources WHERE project_id = ?1)
 		SELECT source, note_type, title, tags, content FROM research_notes LEFT JOIN places ON placed = source_id
-		WHERE project_id = ?1 ORDER BY id LIMIT ?2`, p.ID, MaxBundled+1)
+		WHERE project_id = ?1 ORDER BY id LIMIT ?2`, p.ID, maxBundled+1)
 	return b, err
 }
 
 func packSources(ctx context.Context, q crow.Querier, condition string, id crow.ID) ([]bundledSource, error) {
 	found, err := crow.All[bundledSource](ctx, q,
-		"SELECT "+bundledSourceColumns+" FROM research_sources WHERE "+condition+" ORDER BY id LIMIT ?", id, MaxBundled+1)
+		"SELECT "+bundledSourceColumns+" FROM research_sources WHERE "+condition+" ORDER BY id LIMIT ?", id, maxBundled+1)
 	return crow.Map(found, func(src bundledSource) bundledSource {
 		var w work.Work
 		err = cmp.Or(err, json.Unmarshal([]byte(src.Work), &w))
@@ -134,7 +134,7 @@ func (sh Sharing) Shared(ctx context.Context, tx crow.Tx, kind string, id crow.I
 	if err != nil {
 		return err
 	}
-	if err := sh.s.audit(ctx, tx, kind+".share", target(kind, id), "with "+person(st.Contact), home); err != nil || kind != projectKind {
+	if err := sh.s.audit(ctx, tx, kind+".share", target(kind, id), "with "+person(st.Contact, ""), home); err != nil || kind != projectKind {
 		return err
 	}
 	old, err := activeMember(ctx, tx, id, st.Contact)

@@ -106,18 +106,18 @@ func (d Databases) File(ctx context.Context, path string) (dataset.Source, error
 }
 
 // Register records, as Writable, a file that was just created in a project's
-// [Databases.Folder]. It returns the change that takes the registration back.
-func (d Databases) Register(ctx context.Context, project crow.ID, name, path string) (db Database, change crow.ID, err error) {
+// [Databases.Folder].
+func (d Databases) Register(ctx context.Context, project crow.ID, name, path string) (db Database, err error) {
 	if path, err = d.s.reachablePath(ctx, project, path); err != nil {
-		return db, 0, err
+		return db, err
 	}
-	b, change, err := d.s.addBackend(ctx, backend{ProjectID: project, Name: name, Type: fileBackend, Connection: path, Writable: true}, writeFiles)
-	return b.database(), change, err
+	b, _, err := d.s.addBackend(ctx, backend{ProjectID: project, Name: name, Type: fileBackend, Connection: path, Writable: true}, writeFiles)
+	return b.database(), err
 }
 
 // Allow is the check for what another server keeps beside a project's databases,
-// such as saved queries. To read needs
-// query_backend; to write also needs write_notes, and a project that is open.
+// such as saved queries. To read needs query_backend; to write also needs
+// write_notes, and a project that is open.
 func (d Databases) Allow(ctx context.Context, project crow.ID, write bool) error {
 	if err := mayRead(ctx, d.s.DB, project, queryBackend); err != nil || !write {
 		return err

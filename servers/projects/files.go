@@ -15,7 +15,8 @@ type Files struct{ s server }
 // FilesOf returns the rules for a Crow's files. It does no I/O.
 func FilesOf(env *crow.Env) Files { return Files{server{Env: env}} }
 
-const fileKind = "file"
+// filesTable is the storage server's.
+const fileKind, filesTable = "file", "storage_files"
 
 // MayList checks that a project exists, and that the caller has read_files in it.
 func (f Files) MayList(ctx context.Context, project crow.ID) error {

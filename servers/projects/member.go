@@ -13,6 +13,7 @@ import (
 type member struct {
 	ID           crow.ID   `json:"id"`
 	ContactID    crow.ID   `json:"contact_id"`
+	Name         string    `json:"name,omitempty"` // set by [server.namedMembers] alone
 	Role         string    `json:"role"`
 	Mode         string    `json:"mode,omitempty"`
 	Overrides    grant     `json:"overrides"`
@@ -22,16 +23,9 @@ type member struct {
 	RevokedAt    crow.Time `json:"revoked_at,omitzero"`
 }
 
-func person(contact crow.ID) string {
-	if contact == 0 {
-		return "the local user"
-	}
-	return fmt.Sprintf("contact #%d", contact)
-}
-
 func (m member) item(env *crow.Env) crow.Item {
 	item := crow.Item{ID: m.ID, Time: m.GrantedAt, Facts: []string{
-		person(m.ContactID), m.Role, crow.Fact("mode", m.Mode), env.TimeFact("revoked", m.RevokedAt),
+		person(m.ContactID, m.Name), m.Role, crow.Fact("mode", m.Mode), env.TimeFact("revoked", m.RevokedAt),
 	}}
 	if m.RevokedAt == 0 {
 		item.Body = "can: " + cmp.Or(m.Capabilities.list(true), "nothing")
@@ -54,6 +48,19 @@ func selectMembers(ctx context.Context, q crow.Querier, condition string, args .
 	}), err
 }
 
+// namedMembers returns a project's members, with their names.
+func (s server) namedMembers(ctx context.Context, q crow.Querier, project crow.ID, revokedToo bool) ([]member, error) {
+	all, err := selectMembers(ctx, q, "project_id = ? AND (? OR revoked_at IS NULL)", project, revokedToo)
+	if err != nil {
+		return nil, err
+	}
+	names, err := s.peopleOf(ctx, q, crow.Map(all, func(m member) crow.ID { return m.ContactID })...)
+	for i, m := range all {
+		all[i].Name = names[m.ContactID]
+	}
+	return all, err
+}
+
 // activeMember returns a contact's membership, or the zero member.
 func activeMember(ctx context.Context, q crow.Querier, project, contact crow.ID) (member, error) {
 	found, err := selectMembers(ctx, q, "contact_id = ? AND project_id = ? AND revoked_at IS NULL", int64(contact), project)
@@ -74,7 +81,7 @@ func (s server) listMembers(ctx context.Context, in listMembersInput) (crow.Resu
 		return crow.Result{}, err
 	}
 	s.auditLater(ctx, "member.read", "", in.ProjectID)
-	all, err := selectMembers(ctx, s.DB, "project_id = ? AND (? OR revoked_at IS NULL)", in.ProjectID, in.IncludeRevoked)
+	all, err := s.namedMembers(ctx, s.DB, in.ProjectID, in.IncludeRevoked)
 	heading := fmt.Sprintf("%s of project #%d.", crow.Count(len(all), "member", "members"), in.ProjectID)
 	return crow.PageOf(all, in.Offset).Result(heading, func(m member) crow.Item { return m.item(s.Env) }), err
 }
@@ -83,6 +90,12 @@ func (s server) listMembers(ctx context.Context, in listMembersInput) (crow.Resu
 type seat struct {
 	inProject
 	ContactID crow.ID `json:"contact_id,omitempty"`
+}
+
+// occupant says who sits in a seat.
+func (s server) occupant(ctx context.Context, in seat) (string, error) {
+	names, err := s.peopleOf(ctx, s.DB, in.ContactID)
+	return person(in.ContactID, names[in.ContactID]), err
 }
 
 type capabilitiesData struct {
@@ -99,11 +112,15 @@ func (s server) capabilities(ctx context.Context, in seat) (crow.Result, error) 
 	if err != nil && (crow.KindOf(err) != crow.Denied || !aboutSelf) {
 		return crow.Result{}, err
 	}
+	who, err := s.occupant(ctx, in)
+	if err != nil {
+		return crow.Result{}, err
+	}
 	m, err := activeMember(ctx, s.DB, in.ProjectID, in.ContactID)
 	data := capabilitiesData{in, m.Role, resolve(m.Role, m.Overrides)}
 	if m.ID == 0 {
-		return crow.Textf("In project #%d, %s is not a member and can do nothing.", in.ProjectID, person(in.ContactID)).WithData(data), err
+		return crow.Textf("In project #%d, %s is not a member and can do nothing.", in.ProjectID, who).WithData(data), err
 	}
-	return crow.Textf("In project #%d, %s is %s.\nyes: %s\nno: %s", in.ProjectID, person(in.ContactID), m.Role,
+	return crow.Textf("In project #%d, %s is %s.\nyes: %s\nno: %s", in.ProjectID, who, m.Role,
 		cmp.Or(m.Capabilities.list(true), "none"), cmp.Or(m.Capabilities.list(false), "none")).WithData(data), err
 }

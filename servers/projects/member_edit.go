@@ -18,12 +18,18 @@ func (s server) addMember(ctx context.Context, in addMemberInput) (crow.Result, 
 	if err != nil {
 		return crow.Result{}, err
 	}
+	who, err := s.occupant(ctx, in.seat)
+	if err != nil {
+		return crow.Result{}, err
+	}
 	m := member{ContactID: in.ContactID, Role: in.Role, Mode: in.Mode, Overrides: overrides}
 	err = s.changeMembers(ctx, in.seat, func(tx crow.Tx, old member) (err error) {
-		m.ID, err = s.seatMember(ctx, tx, in.ProjectID, old, m)
+		if err = s.mustKnow(ctx, tx, in.ContactID); err == nil {
+			m.ID, err = s.seatMember(ctx, tx, in.ProjectID, old, m)
+		}
 		return err
 	})
-	return crow.Done(m.ID, "In project #%d, %s is now %s (id: %d).", in.ProjectID, person(m.ContactID), m.Role, m.ID), err
+	return crow.Done(m.ID, "In project #%d, %s is now %s (id: %d).", in.ProjectID, who, m.Role, m.ID), err
 }
 
 // seatMember is [server.saveMember] with an entry in the audit log.
@@ -37,7 +43,7 @@ func (s server) seatMember(ctx context.Context, tx crow.Tx, project crow.ID, old
 		return 0, err
 	}
 	detail := m.Role + crow.FactIf(len(m.Overrides) > 0, " "+m.Overrides.json())
-	return id, s.audit(ctx, tx, action, target("contact", m.ContactID), detail, project)
+	return id, s.audit(ctx, tx, action, target(contactKind, m.ContactID), detail, project)
 }
 
 // saveMember adds a membership, or replaces the terms of the active one.
@@ -57,14 +63,18 @@ type removeMemberInput struct {
 }
 
 func (s server) removeMember(ctx context.Context, in removeMemberInput) (crow.Result, error) {
+	who, err := s.occupant(ctx, seat(in))
+	if err != nil {
+		return crow.Result{}, err
+	}
 	var id crow.ID
-	err := s.changeMembers(ctx, seat(in), func(tx crow.Tx, old member) error {
+	err = s.changeMembers(ctx, seat(in), func(tx crow.Tx, old member) error {
 		if id = old.ID; id == 0 {
-			return crow.Errorf(crow.NotFound, "contact_id: %s is not a member of project #%d", person(in.ContactID), in.ProjectID)
+			return crow.Errorf(crow.NotFound, "contact_id: %s is not a member of project #%d", who, in.ProjectID)
 		}
 		return s.revokeMember(ctx, tx, in.ProjectID, in.ContactID)
 	})
-	return crow.Done(id, "In project #%d, %s is no longer a member.", in.ProjectID, person(in.ContactID)), err
+	return crow.Done(id, "In project #%d, %s is no longer a member.", in.ProjectID, who), err
 }
 
 func (s server) revokeMember(ctx context.Context, tx crow.Tx, project, contact crow.ID) error {
@@ -73,7 +83,7 @@ func (s server) revokeMember(ctx context.Context, tx crow.Tx, project, contact c
 	if err != nil {
 		return err
 	}
-	return s.audit(ctx, tx, "member.revoke", target("contact", contact), "", project)
+	return s.audit(ctx, tx, "member.revoke", target(contactKind, contact), "", project)
 }
 
 // changeMembers runs a change to one seat, and refuses it if the local user

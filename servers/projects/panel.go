@@ -1,6 +1,7 @@
 package projects
 
 import (
+	"context"
 	"fmt"
 	"net/url"
 	"slices"
@@ -69,18 +70,28 @@ func (s server) trashPage(v crow.Visit) error {
 	}{kind, found})
 }
 
-// A projectChoice is a project as a form offers it.
-type projectChoice struct {
-	ID   crow.ID
-	Name string
+// An option is one of the choices of a form's field.
+type option struct{ Value, Label string }
+
+// renderItem shows a source or note as Item, with its Home. For editing, it adds the Projects that it can move to.
+func (s server) renderItem(v crow.Visit, editing bool, kind, title string, project crow.ID, item any) (err error) {
+	page := struct {
+		Item     any
+		Home     home
+		Projects []option
+	}{Item: item}
+	if page.Home, err = s.homeOf(v.Context(), project); err == nil && editing {
+		page.Projects, err = s.destinations(v.Context(), project)
+	}
+	if err != nil {
+		return err
+	}
+	return v.Render(crow.Clip(crow.FactIf(editing, "Edit ")+title, 100), kind+crow.FactIf(editing, "_edit")+".html", page)
 }
 
 // destinations returns where an item that is now in current can be moved.
-func (s server) destinations(v crow.Visit, current project) ([]projectChoice, error) {
-	page, err := s.projectPage(v.Context(), listProjectsInput{Limit: -1})
-	if current.ID != 0 && !slices.ContainsFunc(page.Items, func(p project) bool { return p.ID == current.ID }) {
-		page.Items = append(page.Items, current)
-	}
-	return append([]projectChoice{{0, "No project"}},
-		crow.Map(page.Items, func(p project) projectChoice { return projectChoice{p.ID, crow.Clip(p.Name, 80)} })...), err
+func (s server) destinations(ctx context.Context, current crow.ID) ([]option, error) {
+	filter := visible(inspecting(ctx, current), "id", membership).And("(type != ? OR id = ?)", learnerProfile, current)
+	found, err := crow.All[project](ctx, s.DB, "SELECT id, name FROM projects WHERE "+filter.SQL()+" ORDER BY "+projectOrder, filter.Args()...)
+	return append([]option{{"0", "No project"}}, crow.Map(found, func(p project) option { return option{fmt.Sprint(p.ID), crow.Clip(p.Name, 80)} })...), err
 }

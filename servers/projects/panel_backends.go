@@ -93,15 +93,12 @@ func (s server) tableUpload(v crow.Visit) error {
 	return s.renderTab(v, h, "backends", view)
 }
 
-// A typeChoice is a type of backend as the Nest names it.
-type typeChoice struct{ Value, Label string }
-
-func databaseServers() []typeChoice {
-	return []typeChoice{{"postgres", "PostgreSQL"}, {"mysql", "MySQL"}}
+func databaseServers() []option {
+	return []option{{"postgres", "PostgreSQL"}, {"mysql", "MySQL"}}
 }
 
 func typeLabel(backendType string) string {
-	for _, t := range append(databaseServers(), typeChoice{fileBackend, "SQLite"}) {
+	for _, t := range append(databaseServers(), option{fileBackend, "SQLite"}) {
 		if t.Value == backendType {
 			return t.Label
 		}

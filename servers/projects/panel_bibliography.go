@@ -24,19 +24,11 @@ func (s server) bibliographyViews() []crow.View {
 
 // wholeBibliography is what generate_bibliography gives in parts, for the selection in a page's query.
 func (s server) wholeBibliography(v crow.Visit, project crow.ID, format string) (document, error) {
-	in := selection{Format: format, Tag: crow.JoinTags(v.Get("tag")), VerifiedOnly: v.Get("verified_only") == "true"}
-	sources, err := s.citedSources(v.Context(), project, in)
-	if err != nil {
-		return document{}, err
-	}
-	return s.compose(sources, in)
+	return s.document(v.Context(), project, selection{Format: format, Tag: crow.JoinTags(v.Get("tag")), VerifiedOnly: v.Get("verified_only") == "true"})
 }
 
-// A styleChoice is a style as a form offers it.
-type styleChoice struct{ Value, Label string }
-
-func styleChoices() []styleChoice {
-	return crow.Map(styles(), func(st style) styleChoice { return styleChoice{string(st.Style), st.label} })
+func styleChoices() []option {
+	return crow.Map(styles(), func(st style) option { return option{string(st.Style), st.label} })
 }
 
 // chosenStyle returns the style in a page's query, by default APA.

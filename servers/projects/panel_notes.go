@@ -10,8 +10,8 @@ import (
 
 func (s server) noteViews() []crow.View {
 	return []crow.View{
-		{Pattern: "GET /notes/{id}", Serve: func(v crow.Visit) error { return s.notePage(v, "", "note.html") }},
-		{Pattern: "GET /notes/{id}/edit", Serve: func(v crow.Visit) error { return s.notePage(v, "Edit ", "note_edit.html") }},
+		{Pattern: "GET /notes/{id}", Serve: func(v crow.Visit) error { return s.notePage(v, false) }},
+		{Pattern: "GET /notes/{id}/edit", Serve: func(v crow.Visit) error { return s.notePage(v, true) }},
 	}
 }
 
@@ -32,10 +32,10 @@ func (s server) notesTab(v crow.Visit, p project) (any, error) {
 	return crow.Page[note]{Items: found, Total: hits.Total, Offset: v.Offset()}, err
 }
 
-func (s server) notePage(v crow.Visit, verb, file string) error {
+func (s server) notePage(v crow.Visit, editing bool) error {
 	n, err := crow.Fetch[note](v, "get_note", crow.Args{"id": v.ID("id")})
 	if err != nil {
 		return err
 	}
-	return s.renderItem(v, verb+cmp.Or(n.Title, fmt.Sprintf("Note #%d", n.ID)), file, n.ProjectID, n)
+	return s.renderItem(v, editing, noteKind, cmp.Or(n.Title, fmt.Sprintf("Note #%d", n.ID)), n.ProjectID, n)
 }

@@ -16,13 +16,16 @@ func (s server) sourceViews() []crow.View {
 			return v.Render("Add a source", "source_new.html", h)
 		}},
 		{Pattern: "POST /{project}/sources/fetch", Serve: s.fetchSource},
-		{Pattern: "GET /sources/{id}", Serve: func(v crow.Visit) error { return s.sourcePage(v, "", "source.html") }},
-		{Pattern: "GET /sources/{id}/edit", Serve: func(v crow.Visit) error { return s.sourcePage(v, "Edit ", "source_edit.html") }},
+		{Pattern: "GET /sources/{id}", Serve: func(v crow.Visit) error { return s.sourcePage(v, false) }},
+		{Pattern: "GET /sources/{id}/edit", Serve: func(v crow.Visit) error { return s.sourcePage(v, true) }},
 	}
 }
 
 func (s server) sourcesTab(v crow.Visit, p project) (any, error) {
-	if p.ID == 0 {
+	searching := strings.TrimSpace(v.Get("query")) != ""
+	if p.ID == 0 && !searching {
+		return s.pageOfSources(v.Context(), crow.Filter{}.And("ifnull(project_id, 0) = 0"), "recent", crow.PageSize, v.Offset())
+	} else if p.ID == 0 {
 		hits, err := s.unfiledItems(v, sourcesTable)
 		if err != nil {
 			return nil, err
@@ -31,7 +34,7 @@ func (s server) sourcesTab(v crow.Visit, p project) (any, error) {
 		return crow.Page[listedSource]{Items: found, Total: hits.Total, Offset: v.Offset()}, err
 	}
 	tool := "list_sources"
-	if strings.TrimSpace(v.Get("query")) != "" {
+	if searching {
 		tool = "search_sources"
 	}
 	return crow.Fetch[crow.Page[listedSource]](v, tool, v.Args(tool), crow.Args{"project_id": p.ID, "limit": crow.PageSize})
@@ -75,29 +78,12 @@ type editableSource struct {
 	Abstract  string `json:"abstract"`
 }
 
-func (s server) sourcePage(v crow.Visit, verb, file string) error {
+func (s server) sourcePage(v crow.Visit, editing bool) error {
 	d, err := crow.Fetch[dossier](v, "get_source", crow.Args{"id": v.ID("id")})
 	if err != nil {
 		return err
 	}
 	w := d.Work
-	return s.renderItem(v, verb+w.Title, file, d.ProjectID,
+	return s.renderItem(v, editing, sourceKind, w.Title, d.ProjectID,
 		editableSource{d, w.Title, w.Container, w.Volume, w.Issue, w.Pages, w.Edition, w.Publisher, w.URL, w.DOI, w.ISBN, w.Abstract})
-}
-
-// renderItem shows a source or note as Item, with its Home and the Projects that it can move to.
-func (s server) renderItem(v crow.Visit, title, file string, project crow.ID, item any) error {
-	h, err := s.homeOf(v.Context(), project)
-	if err != nil {
-		return err
-	}
-	projects, err := s.destinations(v, h.project)
-	if err != nil {
-		return err
-	}
-	return v.Render(crow.Clip(title, 100), file, struct {
-		Item     any
-		Home     home
-		Projects []projectChoice
-	}{item, h, projects})
 }

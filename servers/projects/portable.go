@@ -13,14 +13,10 @@ import (
 // maxText is the most characters that a tool takes in a long text.
 const maxText = 50_000
 
-// contactsTable is the sharing server's.
-const contactsTable = "contacts"
-
-// Portables returns the tables that travel, each after those that it links to.
+// portables returns the tables that travel, each after those that it links to.
 // A contact_id or granted_by of 0 is the owner of this Crow, and links to nothing.
 // A project is open only to its members, so it must arrive with them.
-func Portables(env *crow.Env) []crow.Portable {
-	s := server{Env: env}
+func (s server) portables() []crow.Portable {
 	return []crow.Portable{
 		{Table: projectsTable, Arrive: s.projectArrives, Relink: relinkProject, Folders: []crow.Folder{{Path: "projects", Place: movedPath}}},
 		{

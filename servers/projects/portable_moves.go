@@ -44,7 +44,7 @@ func relinkProject(r crow.Record, to crow.Moves) { r["slug"] = movedSlug(r.Text(
 func relinkMentions(columns ...string) func(crow.Record, crow.Moves) {
 	tables := map[string]string{
 		projectKind: projectsTable, sourceKind: sourcesTable, noteKind: notesTable, backendKind: backendsTable, string(queryBackend): backendsTable,
-		"contact": contactsTable, fileKind: "storage_files", "saved_query": "data_saved", "case_study": "data_case_studies",
+		contactKind: contactsTable, fileKind: filesTable, "saved_query": "data_saved", "case_study": "data_case_studies",
 	}
 	return func(r crow.Record, to crow.Moves) {
 		for _, column := range columns {

@@ -20,7 +20,7 @@ func records(t *testing.T, c *crowtest.Crow, p crow.Portable) (all []crow.Record
 }
 
 func portable(c *crowtest.Crow, table string) (found crow.Portable) {
-	for _, p := range projects.Portables(c.Env) {
+	for _, p := range c.Server("projects").Portable {
 		if p.Table == table {
 			found = p
 		}
@@ -38,7 +38,7 @@ func arrive(c *crowtest.Crow, table string, r crow.Record) error {
 func TestEveryTableTravels(t *testing.T) {
 	from, to := start(t), crowtest.New(t, memory.New, projects.New)
 	from.Create("register_backend", args{"name": "Buoys", "project_id": 1, "backend_type": "postgres", "connection_ref": `{"envVar":"BUOYS"}`})
-	for _, p := range projects.Portables(from.Env) {
+	for _, p := range from.Server("projects").Portable {
 		sent := records(t, from, p)
 		for _, r := range sent {
 			must(t, arrive(to, p.Table, r))

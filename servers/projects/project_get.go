@@ -15,10 +15,12 @@ const recentWrites = 10
 type overview struct {
 	project
 	*workspace
-	Files    int             `json:"files"`
-	Members  []member        `json:"members"`
-	Backends []listedBackend `json:"backends"`
-	Audit    []auditEntry    `json:"audit"`
+	// Files counts those in storage.
+	Files          int             `json:"files"`
+	WorkspaceFiles int             `json:"workspace_files"`
+	Members        []member        `json:"members"`
+	Backends       []listedBackend `json:"backends"`
+	Audit          []auditEntry    `json:"audit"`
 }
 
 func (s server) getProject(ctx context.Context, in inProject) (crow.Result, error) {
@@ -35,13 +37,19 @@ func (s server) getProject(ctx context.Context, in inProject) (crow.Result, erro
 		o.project = counted[0]
 		if mayRead(ctx, q, p.ID, readFiles) == nil {
 			o.workspace = new(s.workspaceOf(p))
+			if o.Files, err = s.storedFiles(ctx, q, p.ID); err != nil {
+				return err
+			}
 		}
-		if o.Members, err = selectMembers(ctx, q, "project_id = ?", p.ID); err != nil || mayRead(ctx, q, p.ID, manageMembers) != nil {
+		if o.Members, err = s.namedMembers(ctx, q, p.ID, true); err != nil || mayRead(ctx, q, p.ID, manageMembers) != nil {
 			return err
 		}
 		o.Audit, err = crow.All[auditEntry](ctx, q,
 			"SELECT "+auditColumns+" FROM project_audit_log WHERE project_id = ? AND is_write ORDER BY "+auditOrder+" LIMIT ?", p.ID, recentWrites)
-		return err
+		if err != nil {
+			return err
+		}
+		return s.nameEntries(ctx, q, o.Audit)
 	})
 	if err == nil {
 		o.Backends, err = s.backendsWhere(ctx, crow.Filter{}.And("project_id = ?", o.ID))
@@ -53,8 +61,8 @@ func (s server) getProject(ctx context.Context, in inProject) (crow.Result, erro
 
 	heading := fmt.Sprintf("Project #%d\nslug: %s\nuuid: %s", o.ID, o.Slug, o.UUID)
 	if o.workspace != nil {
-		o.Files = o.countFiles()
-		heading += fmt.Sprintf("\n%s\nfiles: %d", o.describe(), o.Files)
+		o.WorkspaceFiles = o.countFiles()
+		heading += fmt.Sprintf("\n%s\nstored files: %d\nworkspace files: %d", o.describe(), o.Files, o.WorkspaceFiles)
 	}
 	own := o.item()
 	own.Kind, own.Body, own.Notes = projectKind, strings.TrimSpace(o.Name+"\n"+o.Description), nil
@@ -69,6 +77,13 @@ func (s server) getProject(ctx context.Context, in inProject) (crow.Result, erro
 		items = append(items, ofKind("audit", e.item(s.Env)))
 	}
 	return crow.Result{Text: heading, Items: items, Whole: true, Data: o}, nil
+}
+
+func (s server) storedFiles(ctx context.Context, q crow.Querier, project crow.ID) (int, error) {
+	if !s.hasTable(filesTable) {
+		return 0, nil
+	}
+	return crow.One[int](ctx, q, "SELECT count(*) FROM "+filesTable+" WHERE project_id = ?", project)
 }
 
 func ofKind(kind string, item crow.Item) crow.Item {

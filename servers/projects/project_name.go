@@ -76,15 +76,6 @@ func (s server) projectNamed(ctx context.Context, name string) (crow.ID, error) 
 	return 0, crow.Errorf(crow.NotFound, "there is no project %.60q; list_projects shows those that exist", name)
 }
 
-func those[T any](all []T, fits func(T) bool) (found []T) {
-	for _, element := range all {
-		if fits(element) {
-			found = append(found, element)
-		}
-	}
-	return found
-}
-
 func choices(projects []project) string {
 	return strings.Join(crow.Map(projects[:min(len(projects), 5)], func(p project) string {
 		return fmt.Sprintf("%.60q (#%d)", p.Name, p.ID)

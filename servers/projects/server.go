@@ -49,7 +49,7 @@ func New(env *crow.Env) crow.Server {
 			s.undoable(noteKind),
 			s.undoable(backendKind),
 		},
-		Portable: Portables(env),
+		Portable: s.portables(),
 		Prompts: []crow.Prompt{{
 			Name: "project-guide", Summary: "How to do research with Crow.",
 			Get: func(context.Context, map[string]string) (string, error) { return guide, nil },

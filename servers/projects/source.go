@@ -116,9 +116,12 @@ func workColumns(w work.Work) crow.Record {
 	return crow.Record{
 		"title": w.Title, "work": encodeWork(w), "authors": work.FormatNames(w.Authors),
 		"imprint":   strings.Join([]string{w.Issued.String(), w.Container, work.FormatNames(w.Editors), w.Publisher, w.DOI, w.ISBN, w.URL, w.Key}, " "),
-		"title_key": crow.Clip(strings.Join(plainWords(w.Title), " "), 60), "doi_key": doiKey(w), "fingerprint": w.Fingerprint(),
+		"title_key": titleKey(w.Title), "doi_key": doiKey(w), "fingerprint": w.Fingerprint(),
 	}
 }
+
+// titleKey returns what a title is sorted by.
+func titleKey(title string) string { return crow.Clip(strings.Join(plainWords(title), " "), 60) }
 
 // encodeWork returns the column work, which leaves out what has a column of its own.
 func encodeWork(w work.Work) string {

@@ -82,8 +82,3 @@ func (s server) describe(d dossier) string {
 		section("verification notes", d.Verification), section("content_summary", d.Summary), section("abstract", w.Abstract),
 		section("remark", w.Note), section("full_text", d.FullText), section("fetched text", d.PageText))
 }
-
-// joinFilled joins the parts that are not empty.
-func joinFilled(gap string, parts ...string) string {
-	return strings.Join(those(parts, func(part string) bool { return part != "" }), gap)
-}

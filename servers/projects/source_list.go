@@ -17,7 +17,7 @@ type sourceChoice struct {
 }
 
 func (c sourceChoice) filter() crow.Filter {
-	return crow.Filter{}.AndIf("source_type = ?", c.SourceType).AndIf("verified = ?", c.VerifiedOnly)
+	return crow.Filter{}.AndIf("likely(source_type = ?)", c.SourceType).AndIf("likely(verified = ?)", c.VerifiedOnly) // see [server.find]
 }
 
 // A listedSource is a source without its full and fetched texts.
@@ -89,11 +89,14 @@ func (s server) searchSources(ctx context.Context, in searchSourcesInput) (crow.
 }
 
 // find searches one project, even an archived one, or for zero all that are visible.
+//
+// A search tries its filter on the ids of the best hits. Without likely() around
+// a condition that has an index, SQLite would walk that instead of looking them up.
 func (s server) find(ctx context.Context, project crow.ID, need capability, query crow.Query) (crow.Hits, error) {
 	if _, err := s.scope(ctx, project, need); err != nil {
 		return crow.Hits{}, err
 	}
-	query.Filter = query.Filter.AndIf("project_id = ?", project)
+	query.Filter = query.Filter.AndIf("likely(project_id = ?)", project)
 	return s.Search.Find(inspecting(ctx, project), query)
 }
 
@@ -115,28 +118,33 @@ func (s server) listSources(ctx context.Context, in listSourcesInput) (crow.Resu
 		return crow.Result{}, err
 	}
 	filter = filter.With(in.filter()).AndIf("backend_id = (SELECT b.id FROM data_backends b WHERE b.id = ?)", in.BackendID)
+	p, err := s.pageOfSources(ctx, filter, in.SortBy, in.Limit, in.Offset)
+	return p.Result(crow.Count(p.Total, "source", "sources")+".", listedSource.item), err
+}
+
+// pageOfSources lists the sources that pass a filter, which must also fit source_counts.
+func (s server) pageOfSources(ctx context.Context, filter crow.Filter, sortBy string, limit, offset int) (crow.Page[listedSource], error) {
 	var found []source
-	p := crow.Page[listedSource]{Offset: in.Offset}
-	err = s.DB.Read(ctx, func(q crow.Querier) (err error) {
+	p := crow.Page[listedSource]{Offset: offset}
+	err := s.DB.Read(ctx, func(q crow.Querier) (err error) {
 		if p.Total, err = total(ctx, q, "source_counts", filter); err != nil {
 			return err
 		}
-		query := in.query(filter, p.Total <= fewEnoughToSort) + " LIMIT ? OFFSET ?"
-		ids, err := crow.All[crow.ID](ctx, q, query, filter.Args(in.Limit, in.Offset)...)
+		ids, err := crow.All[crow.ID](ctx, q, sortedIDs(filter, sortBy, p.Total <= fewEnoughToSort)+" LIMIT ? OFFSET ?", filter.Args(limit, offset)...)
 		if err == nil {
 			found, err = selectSources(ctx, q, listedColumns, inOrder, crow.JSONList(ids))
 		}
 		return err
 	})
 	p.Items = s.listed(ctx, found)
-	return p.Result(crow.Count(p.Total, "source", "sources")+".", listedSource.item), err
+	return p, err
 }
 
-// query selects the ids of the list. A few are reached from the counts, which
-// say what sorts of source pass the filter; many, along an index.
-func (in listSourcesInput) query(filter crow.Filter, few bool) string {
+// sortedIDs returns the query for the ids of a list. A few are reached from the
+// counts, which say what sorts of source pass the filter; many, along an index.
+func sortedIDs(filter crow.Filter, sortBy string, few bool) string {
 	order := "created_at DESC, id DESC"
-	switch in.SortBy {
+	switch sortBy {
 	case "relevance":
 		order = "relevance_score DESC, id DESC"
 	case "title":
@@ -147,6 +155,5 @@ func (in listSourcesInput) query(filter crow.Filter, few bool) string {
 			FROM source_counts WHERE ` + filter.SQL() + `) CROSS JOIN research_sources INDEXED BY sources_of_sort
 			ON project_id IS p AND source_type = t AND verified = v AND backend_id IS b ORDER BY ` + order
 	}
-	index := "sources_" + crow.FactIf(in.ProjectID != 0, "of_project_") + "by_" + in.SortBy
-	return "SELECT id FROM research_sources INDEXED BY " + index + " WHERE " + filter.SQL() + " ORDER BY " + order
+	return "SELECT id FROM research_sources INDEXED BY sources_by_" + sortBy + " WHERE " + filter.SQL() + " ORDER BY " + order
 }

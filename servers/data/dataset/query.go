@@ -43,7 +43,7 @@ func checkText(sql string) error {
 	case strings.TrimSpace(sql) == "":
 		return errNoStatement()
 	case len(sql) > 1<<20:
-		return crow.Errorf(crow.Invalid, "sql is longer than 1 MB")
+		return crow.Errorf(crow.Invalid, "sql is longer than 1 MiB")
 	case strings.Contains(sql, "\x00"):
 		return crow.Errorf(crow.Invalid, "sql holds a NUL character")
 	}

@@ -25,9 +25,9 @@ func explain(err error) error {
 	case lib.SQLITE_AUTH:
 		return crow.Errorf(crow.Invalid, "ATTACH, VACUUM and pragmas that change a setting are not allowed")
 	case lib.SQLITE_NOMEM, lib.SQLITE_TOOBIG:
-		return crow.Errorf(crow.Invalid, "the statement was stopped at the memory limit of %d MB", maxMemory>>20)
+		return crow.Errorf(crow.Invalid, "the statement was stopped at the memory limit of %d MiB", maxMemory>>20)
 	case lib.SQLITE_FULL:
-		return crow.Errorf(crow.Invalid, "nothing was changed: the database would pass its size limit of %d MB, or the disk is full", MaxDatabase>>20)
+		return crow.Errorf(crow.Invalid, "nothing was changed: the database would pass its size limit of %d MiB, or the disk is full", maxDatabase>>20)
 	case lib.SQLITE_NOTADB:
 		return crow.Errorf(crow.Invalid, "the file is not a SQLite database; `crow import` makes one from CSV, TSV or xlsx")
 	case lib.SQLITE_BUSY:

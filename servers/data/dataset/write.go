@@ -11,8 +11,8 @@ import (
 	"github.com/crow-mcp/crow"
 )
 
-// MaxDatabase is the size in bytes past which [Write] does not grow a database.
-const MaxDatabase = 1 << 30
+// maxDatabase is the size in bytes past which [Write] does not grow a database.
+const maxDatabase = 1 << 30
 
 // A Change is the outcome of a [Write].
 type Change struct {
@@ -46,7 +46,7 @@ func Create(ctx context.Context, source Source) error {
 }
 
 // Write runs one statement that changes a SQLite database, all or nothing,
-// within [DefaultTime] and [MaxDatabase]. Foreign keys are enforced. The
+// within [DefaultTime] and 1 GiB. Foreign keys are enforced. The
 // statement cannot reach another file. The caller decides which databases may
 // be written.
 func Write(ctx context.Context, source Source, sql string) (Change, error) {
@@ -55,7 +55,7 @@ func Write(ctx context.Context, source Source, sql string) (Change, error) {
 	}
 	start := time.Now()
 	answer, err := within(ctx, DefaultTime, func(ctx context.Context) (reply, error) {
-		answer, err := source.ask(ctx, request{Task: taskWrite, SQL: sql, Limits: Limits{Bytes: MaxDatabase}})
+		answer, err := source.ask(ctx, request{Task: taskWrite, SQL: sql, Limits: Limits{Bytes: maxDatabase}})
 		if errors.Is(err, errStopped) {
 			err = errors.Join(err, source.settle(context.WithoutCancel(ctx)))
 		}

@@ -13,8 +13,6 @@ CREATE TABLE data_saved (
     created_at  INTEGER NOT NULL
 ) STRICT;
 
-CREATE INDEX data_saved_of_project ON data_saved (project_id);
-
 CREATE TABLE data_case_studies (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
     uuid        TEXT NOT NULL,
@@ -24,8 +22,6 @@ CREATE TABLE data_case_studies (
     created_at  INTEGER NOT NULL,
     sections    TEXT NOT NULL -- a JSON list
 ) STRICT;
-
-CREATE INDEX data_case_studies_of_project ON data_case_studies (project_id);
 
 -- A cache of drawings, which the trash does not keep.
 CREATE TABLE data_figures (

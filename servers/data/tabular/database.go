@@ -17,7 +17,7 @@ import (
 )
 
 // A database is being built under a temporary name, so it needs no journal.
-// It stays locked, which tells [Sweep] that it is in use.
+// It stays locked, which tells [sweep] that it is in use.
 type database struct {
 	conn *rawsql.Conn
 	path string

@@ -134,3 +134,19 @@ func namesDates(heading string) bool {
 	}
 	return has("date", "datum", "fecha", "dob", "birthdate", "birthday") && !has("id", "key", "count", "to")
 }
+
+// ReadDate reads a date as a cell is read, once with the day first and once with
+// the month first. Each is spelled as YYYY-MM-DD and any time, or is "" if text
+// is no date in that order.
+func ReadDate(text string) (withDayFirst, withMonthFirst string) {
+	spelled := func(o order) string {
+		if d := readDate(text, o); d.ok {
+			return d.iso
+		}
+		return ""
+	}
+	return spelled(dayFirst), spelled(monthFirst)
+}
+
+// SerialDate spells the moment that a spreadsheet means by a count of days, as [ReadDate] would.
+func SerialDate(days float64) string { return spell(fromSerial(days, false), false) }

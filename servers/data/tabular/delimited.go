@@ -117,7 +117,7 @@ func (d *delimited) nextLine() (string, error) {
 	d.line++
 	if !d.lines.Scan() {
 		if errors.Is(d.lines.Err(), bufio.ErrTooLong) {
-			return "", invalid("line %d is longer than %d MB", d.line, maxRow>>20)
+			return "", invalid("line %d is longer than %d MiB", d.line, maxRow>>20)
 		}
 		return "", cmp.Or(d.lines.Err(), io.EOF)
 	}
@@ -143,7 +143,7 @@ func (d *delimited) next() (row, error) {
 				return row{}, err
 			}
 			if size += len(text); size > maxRow {
-				return row{}, invalid("the row at line %d is longer than %d MB", start, maxRow>>20)
+				return row{}, invalid("the row at line %d is longer than %d MiB", start, maxRow>>20)
 			} else if len(cells) < maxColumns {
 				cells = append(cells, cell{text: text})
 			} else if text != "" {

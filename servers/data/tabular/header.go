@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"slices"
@@ -136,4 +137,21 @@ func joinHeaders(upper, lower row) row {
 		joined.cells = append(joined.cells, cell{text: strings.TrimSpace(group + " " + strings.Trim(lower.at(i).text, "-"))})
 	}
 	return joined
+}
+
+// Headings returns the headings of a CSV or TSV file, from its first bytes.
+func Headings(head []byte) (headings []string) {
+	text, err := newDelimited(bytes.NewReader(head))
+	if err != nil {
+		return nil
+	}
+	rows, _ := sample(text.next) // the head may end within a row
+	if len(rows) == 0 {
+		return nil
+	}
+	header, _ := new(Table).takeHeader(rows, "line")
+	for _, c := range header.cells {
+		headings = append(headings, c.text)
+	}
+	return headings
 }

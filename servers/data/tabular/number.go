@@ -1,7 +1,6 @@
 package tabular
 
 import (
-	"math"
 	"net/netip"
 	"strconv"
 	"strings"
@@ -162,12 +161,4 @@ func keeps(value float64, digits string) bool {
 		}
 	}
 	return false
-}
-
-// formatNumber returns the fewest digits that read back as value.
-func formatNumber(value float64) string {
-	if size := math.Abs(value); size >= 1e15 || size != 0 && size < 1e-6 {
-		return strconv.FormatFloat(value, 'e', -1, 64)
-	}
-	return strconv.FormatFloat(value, 'f', -1, 64)
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/crow-mcp/crow/servers/data/dataset"
 )
 
 // A reading is how a column's cells are stored.
@@ -85,7 +87,7 @@ func (p *profile) chooseNumbers(heading string, h hints) (reading, string) {
 	}
 	switch {
 	case example.seen():
-		return r, fmt.Sprintf("%q was read as %s, and the rest likewise", example.text, formatNumber(cell{text: example.text}.as(chosen).value))
+		return r, fmt.Sprintf("%q was read as %s, and the rest likewise", example.text, dataset.FormatFloat(cell{text: example.text}.as(chosen).value, 64))
 	case p.least >= 10_000 && p.most <= 80_000 && namesDates(heading): // 1927 to 2119
 		return reading{as: asSerial}, "numbers were read as a spreadsheet's serial dates and stored as YYYY-MM-DD"
 	case p.least >= 40_000 && p.most <= 50_000: // 2009 to 2036

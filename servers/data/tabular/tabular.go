@@ -69,7 +69,7 @@ func importFile(ctx context.Context, name string, r io.Reader, path string, opti
 		if err := os.MkdirAll(job.dir, 0o700); err != nil {
 			return Account{}, err
 		}
-		Sweep(job.dir)
+		sweep(job.dir)
 		var err error
 		if job.db, err = newDatabase(job.dir); err != nil {
 			return Account{}, err
@@ -77,7 +77,7 @@ func importFile(ctx context.Context, name string, r io.Reader, path string, opti
 		defer job.db.discard()
 	}
 	hash := sha256.New()
-	in := bufio.NewReader(io.TeeReader(&meter{r: r, left: maxFile, over: invalid("the file is larger than %d GB", maxFile>>30)}, hash))
+	in := bufio.NewReader(io.TeeReader(&meter{r: r, left: maxFile, over: invalid("the file is larger than %d GiB", maxFile>>30)}, hash))
 	if err := job.read(ctx, filepath.Base(name), in); err != nil {
 		return Account{}, err
 	}

@@ -153,7 +153,7 @@ func TestRefusals(t *testing.T) {
 	refused(t, "a,b\n1,caf\xe9\n", "line 2 is not UTF-8")
 	refused(t, "a\x00,\x00b\x00", "NUL")
 	refused(t, strings.Repeat("a,", 2001), "2000 columns")
-	refused(t, strings.Repeat("a", 5<<20), "4 MB")
+	refused(t, strings.Repeat("a", 5<<20), "4 MiB")
 	refused(t, "\xd0\xcf\x11\xe0", ".xls")
 }
 
@@ -225,8 +225,8 @@ func FuzzImport(f *testing.F) {
 		if strings.HasPrefix(content, "<") {
 			content = workbook("", content)
 		}
-		_, err := tabular.Import(t.Context(), "a.csv", strings.NewReader(content), filepath.Join(t.TempDir(), "a.db"), tabular.Options{})
-		if err != nil && crow.KindOf(err) != crow.Invalid {
+		// load checks that each table has the rows that the account says, and that a refusal leaves no file.
+		if _, _, err := load(t, content); err != nil && crow.KindOf(err) != crow.Invalid {
 			t.Fatal(err)
 		}
 	})

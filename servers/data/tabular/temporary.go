@@ -29,10 +29,10 @@ func temporary(dir string) (file *os.File, drop func(), err error) {
 	return file, func() { file.Close(); os.Remove(file.Name()) }, nil
 }
 
-// Sweep removes from dir what killed imports left: the files named .import-*
+// sweep removes from dir what killed imports left: the files named .import-*
 // that no import has locked and that have not changed for a minute. One that
 // cannot be removed stays for the next sweep. [Import] sweeps its folder first.
-func Sweep(dir string) {
+func sweep(dir string) {
 	files, _ := os.ReadDir(dir)
 	for _, file := range files {
 		if !strings.HasPrefix(file.Name(), draftPrefix) || !file.Type().IsRegular() {

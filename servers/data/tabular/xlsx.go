@@ -14,7 +14,7 @@ import (
 
 // The limits of a workbook.
 const (
-	maxRatio   = 200       // of unpacked to packed size, beyond the first 16 MB
+	maxRatio   = 200       // of unpacked to packed size, beyond the first 16 MiB
 	maxStrings = 128 << 20 // of distinct text, which is held in memory
 	maxIndex   = 16 << 20  // of a part that lists sheets or styles
 	maxSheets  = 1000
@@ -88,7 +88,7 @@ func openWorkbook(file io.ReaderAt, size int64) (*workbook, error) {
 	room := uint64(min(maxFile, 16<<20+maxRatio*size))
 	for _, part := range archive.File {
 		if part.UncompressedSize64 > room {
-			return nil, invalid("the workbook unpacks to more than %d GB or %d times its size: save it as CSV", maxFile>>30, maxRatio)
+			return nil, invalid("the workbook unpacks to more than %d GiB or %d times its size: save it as CSV", maxFile>>30, maxRatio)
 		}
 		room -= part.UncompressedSize64
 		w.parts[partName(part.Name)] = part
@@ -195,7 +195,7 @@ func (w *workbook) readStrings(ctx context.Context, name string) error {
 		}
 		texts.WriteString(text)
 		if w.ends = append(w.ends, uint32(texts.Len())); texts.Len()+4*len(w.ends) > maxStrings {
-			return invalid("the workbook holds more than %d MB of distinct text: save it as CSV", maxStrings>>20)
+			return invalid("the workbook holds more than %d MiB of distinct text: save it as CSV", maxStrings>>20)
 		}
 	}
 }

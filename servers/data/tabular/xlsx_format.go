@@ -6,6 +6,8 @@ import (
 	"math"
 	"strings"
 	"time"
+
+	"github.com/crow-mcp/crow/servers/data/dataset"
 )
 
 // A format is what a cell's number format says about its meaning.
@@ -100,5 +102,5 @@ func (f format) cell(value float64, from1904 bool) cell {
 		}
 		return cell{text: text}
 	}
-	return cell{formatNumber(value), true}
+	return cell{dataset.FormatFloat(value, 64), true}
 }

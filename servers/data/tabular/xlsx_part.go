@@ -30,7 +30,7 @@ func (w *workbook) open(ctx context.Context, name string) (*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &meter{r: r, left: maxRow, over: invalid("a row is larger than %d MB, or a list of sheets or styles than %d MB", maxRow>>20, maxIndex>>20)}
+	m := &meter{r: r, left: maxRow, over: invalid("a row is larger than %d MiB, or a list of sheets or styles than %d MiB", maxRow>>20, maxIndex>>20)}
 	return &part{ctx, xml.NewDecoder(m), m}, nil
 }
 

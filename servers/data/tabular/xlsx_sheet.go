@@ -50,7 +50,7 @@ func (s *worksheet) cells() (cells []cell, err error) {
 		} else if !c.filled() {
 			continue
 		} else if column > maxColumns || size > maxRow {
-			return nil, invalid("row %d has more than %d columns or %d MB", s.line, maxColumns, maxRow>>20)
+			return nil, invalid("row %d has more than %d columns or %d MiB", s.line, maxColumns, maxRow>>20)
 		}
 		cells = append(cells, make([]cell, max(0, column-len(cells)))...)
 		cells[column-1] = c

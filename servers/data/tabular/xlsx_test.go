@@ -72,4 +72,5 @@ func TestBadWorkbooks(t *testing.T) {
 	refused(t, workbook("", column(`<c t="s"><v>9</v></c>`)), "missing")
 	refused(t, workbook("", column(`<c r="XFD2"><v>9</v></c>`)), "2000 columns")
 	refused(t, workbook("", strings.Repeat(" ", 30<<20)), "unpacks")
+	refused(t, workbook("", make([]string, 1001)...), "1001 sheets")
 }

@@ -197,3 +197,18 @@ func BenchmarkBibliography(b *testing.B) {
 		}
 	}
 }
+
+// FuzzTypedFields puts any text where a style reads meaning into it.
+func FuzzTypedFields(f *testing.F) {
+	f.Add("Roe, J. (2001a). *Looms*. Acme.", `"The 'Vitamin A' of E. coli": A Study`, "S101--8, 12", "Second Edition")
+	f.Fuzz(func(t *testing.T, hand, title, pages, number string) {
+		w := work.Work{Type: "chapter", Title: title, Container: title, Pages: pages, Edition: number, Volume: number, Protected: []string{number}}
+		for _, style := range styles {
+			for _, r := range cite.Bibliography(style, []cite.Entry{{Work: w, Hand: hand}, {Work: w}}) {
+				if r.Text == "" || strings.Contains(r.Text+r.InText, "\n") {
+					t.Fatalf("%s: %+v", style, r)
+				}
+			}
+		}
+	})
+}

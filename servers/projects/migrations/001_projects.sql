@@ -61,8 +61,6 @@ CREATE TABLE data_backends (
     updated_at     INTEGER NOT NULL
 ) STRICT;
 
-CREATE INDEX backends_of_project ON data_backends (project_id);
-
 -- The backends that came, changed, went, or were archived or reopened, and whose approval
 -- is still to be ended. Triggers list them, so that no undo escapes.
 CREATE TABLE unsettled_backends (id INTEGER PRIMARY KEY) STRICT;
@@ -124,15 +122,12 @@ CREATE UNIQUE INDEX sources_by_doi ON research_sources (doi_key, ifnull(project_
 CREATE INDEX sources_by_fingerprint ON research_sources (fingerprint, project_id);
 CREATE INDEX sources_by_first_fingerprint ON research_sources (first_fingerprint, project_id);
 
--- Each order of a list has an index for all projects and one within a project.
+-- Each order of a list has an index, which also holds all that a list filters by.
 CREATE INDEX sources_by_recent ON research_sources (created_at, id, project_id, source_type, verified, backend_id);
 CREATE INDEX sources_by_relevance ON research_sources (relevance_score, id, project_id, source_type, verified, backend_id);
 CREATE INDEX sources_by_title ON research_sources (title_key, id, project_id, source_type, verified, backend_id);
-CREATE INDEX sources_of_project_by_recent ON research_sources (project_id, created_at, id, source_type, verified, backend_id);
-CREATE INDEX sources_of_project_by_relevance ON research_sources (project_id, relevance_score, id, source_type, verified, backend_id);
-CREATE INDEX sources_of_project_by_title ON research_sources (project_id, title_key, id, source_type, verified, backend_id);
-CREATE INDEX sources_of_sort ON research_sources (project_id, source_type, verified, backend_id);
-CREATE INDEX sources_of_project_by_tags ON research_sources (project_id, tags, verified);
+CREATE INDEX sources_of_sort ON research_sources (source_type, verified, project_id, backend_id);
+CREATE INDEX sources_of_project ON research_sources (project_id, tags, verified);
 
 -- source_id has no foreign key: a note outlasts its source, and finds it again
 -- when it returns from the trash.

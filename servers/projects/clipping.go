@@ -35,7 +35,8 @@ func AddClipping(ctx context.Context, env *crow.Env, project crow.ID, c Clipping
 		if err := s.mayWrite(ctx, tx, project, writeSources); err != nil {
 			return err
 		}
-		id, err = crow.OneOr[crow.ID](ctx, tx, nil, "SELECT id FROM research_sources WHERE project_id = ? AND page_url = ? AND title = ?", project, c.URL, c.Title)
+		id, err = crow.OneOr[crow.ID](ctx, tx, nil, "SELECT id FROM research_sources WHERE title_key = ? AND +project_id IS ? AND page_url = ? AND title = ?",
+			titleKey(c.Title), project, c.URL, c.Title)
 		if existing = id != 0; err != nil || existing {
 			return err
 		}
