@@ -75,6 +75,7 @@ func (c *Crow) Another() *Crow {
 	other.app, err = app.New(cfg, database.New(cfg.DBPath, log), log, c.world.clock, c.servers)
 	c.must(err)
 	c.t.Cleanup(func() { c.must(other.app.Close()) })
+	c.must(other.app.BuildNest())
 	c.must(other.app.Open(c.t.Context()))
 	other.Env = other.app.Env
 	return &other

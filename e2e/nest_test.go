@@ -38,6 +38,35 @@ func TestNestFirstRunAndSignIn(t *testing.T) {
 	b.Expect("Time zone")
 }
 
+func TestNestKeepsAFormWhoseSessionHasEnded(t *testing.T) {
+	home := harness.NewHome(t)
+	b := browser.Open(t, home)
+	b.WithoutJavaScript() // which would ask before leaving unsaved text
+	const thought = "A long thought.\nOn two lines."
+	requireKept := func() {
+		t.Helper()
+		b.Expect("You had been signed out")
+		if got := b.Value("What to remember"); got != thought {
+			t.Errorf("the field holds %q", got)
+		}
+		requireCount(t, home, 0)
+	}
+	b.Go("/dashboard/memory/new")
+	b.Fill("What to remember", thought)
+	alter(t, home.DB(), "UPDATE crow_owner_secrets SET expires_at = 1")
+	b.Press("Save")
+	b.Fill("Password", browser.Password)
+	b.Press("Sign in")
+	b.Screenshot("signed-out")
+	requireKept()
+
+	browser.Eval[string](b, `document.querySelector("main [name=csrf]").value = "of the session before"`)
+	b.Press("Save")
+	requireKept()
+	b.Press("Save")
+	requireCount(t, home, 1)
+}
+
 // connectAs starts a stdio client that gives itself a name.
 func connectAs(t *testing.T, home *harness.Home, name, mode string) *harness.Client {
 	t.Helper()

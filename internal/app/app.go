@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,7 +28,6 @@ import (
 	"github.com/crow-mcp/crow/internal/nest"
 	"github.com/crow-mcp/crow/internal/outside"
 	"github.com/crow-mcp/crow/internal/owner"
-	"github.com/crow-mcp/crow/internal/panels"
 	"github.com/crow-mcp/crow/internal/search"
 	"github.com/crow-mcp/crow/internal/skills"
 	"github.com/crow-mcp/crow/internal/surface"
@@ -56,7 +54,7 @@ type App struct {
 	Addons *addon.Manager
 	// Backups takes and restores backups.
 	Backups *backup.Keeper
-	// Owner decides who may see the Nest. [App.Dashboard] serves both.
+	// Owner decides who may see the Nest. Both are nil until [App.BuildNest].
 	Owner *owner.Owner
 	Nest  *nest.Nest
 }
@@ -101,33 +99,9 @@ func New(cfg *config.Config, db *database.DB, log *slog.Logger, now func() time.
 	a.Skills = skills.New(cfg.Home, a.Catalog)
 	a.Surfaces = surface.New(a.Catalog, surface.Options{Finder: a.Finder, Skills: a.Skills, Version: Version(), Getenv: env.Getenv, Home: cfg.Home, Log: log})
 	env.Actions = a.Surfaces.Actions()
-	a.Owner = owner.New(env)
-	a.Owner.Frame = func(w http.ResponseWriter, r *http.Request, p owner.Page) {
-		a.Nest.Frame(w, r, nest.Page{Status: p.Status, Title: p.Title, Body: p.Body, Bare: !p.SignedIn})
-	}
-	own := panels.All(panels.Options{Config: cfg, Env: env, Catalog: a.Catalog, Surfaces: a.Surfaces, Search: a.Search, Skills: a.Skills, Version: Version()})
 	a.Integrations = &integration.Manager{Config: cfg, Catalog: a.Catalog, Registry: a.Outside}
 	a.Addons = &addon.Manager{Integrations: a.Integrations}
-	a.Nest, err = nest.New(nest.Options{
-		Env: env, Catalog: a.Catalog, Token: owner.CSRFToken,
-		Panels: slices.Insert(own, 1, a.Integrations.Panel(), a.Addons.Panel()), Inserts: []nest.Insert{a.Integrations.Approval(), integration.SheetView()},
-	})
-	return a, err
-}
-
-// Dashboard serves /dashboard and all below it: sign-in, and behind that the Nest.
-func (a *App) Dashboard() http.Handler {
-	mux := http.NewServeMux()
-	a.Owner.Mount(mux)
-	mux.Handle("/", a.Nest.Handler(a.Owner.Require))
-	return mux
-}
-
-// Listen opens the gateway's ports, as [gateway.Listen] does.
-func (a *App) Listen(config gateway.Config) (*gateway.Gateway, error) {
-	return gateway.Listen(config, gateway.Options{
-		Env: a.Env, Catalog: a.Catalog, Surfaces: a.Surfaces, Owner: a.Owner, Nest: a.Dashboard(), Health: a.DB.Health, Leases: a.leases(),
-	})
+	return a, nil
 }
 
 // Open creates the data folder and the database if need be, and brings the

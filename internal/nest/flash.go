@@ -38,7 +38,7 @@ func (f *flashes) put(w http.ResponseWriter, done crow.Result) {
 		return
 	}
 	key := rand.Text()
-	setFlashCookie(w, key, flashLife)
+	setCookie(w, flashCookie, key, flashLife)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.waiting = append(f.waiting[max(0, len(f.waiting)-maxFlashes):], flash{key, crow.Clip(text, flashLength), done.Act})
@@ -50,7 +50,7 @@ func (f *flashes) take(w http.ResponseWriter, r *http.Request) (found flash) {
 	if err != nil {
 		return found
 	}
-	setFlashCookie(w, "", -1)
+	setCookie(w, flashCookie, "", -1)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if i := slices.IndexFunc(f.waiting, func(w flash) bool { return w.key == cookie.Value }); i >= 0 {
@@ -62,6 +62,6 @@ func (f *flashes) take(w http.ResponseWriter, r *http.Request) (found flash) {
 
 func awaitsFlash(r *http.Request) bool { return len(r.CookiesNamed(flashCookie)) > 0 }
 
-func setFlashCookie(w http.ResponseWriter, key string, life int) {
-	http.SetCookie(w, &http.Cookie{Name: flashCookie, Value: key, Path: Root, MaxAge: life, HttpOnly: true, SameSite: http.SameSiteLaxMode})
+func setCookie(w http.ResponseWriter, name, key string, life int) {
+	http.SetCookie(w, &http.Cookie{Name: name, Value: key, Path: Root, MaxAge: life, HttpOnly: true, SameSite: http.SameSiteLaxMode})
 }

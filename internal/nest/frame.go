@@ -101,20 +101,6 @@ func part(name string, data any) template.HTML {
 // icon returns the drawing for a panel that brings none, or for a control.
 func icon(name string) string {
 	switch name {
-	case HomeID:
-		return "M4 11l8-7 8 7v9h-5v-6H9v6H4z"
-	case "memory":
-		return "M7 4h10a1 1 0 0 1 1 1v15l-6-4-6 4V5a1 1 0 0 1 1-1z"
-	case "projects":
-		return "M3 6a1 1 0 0 1 1-1h5l2 3h9a1 1 0 0 1 1 1v9a1 1 0 0 1-1 1H4a1 1 0 0 1-1-1z"
-	case "consulting":
-		return "M4 8h16v11H4zM9 8V5h6v3M4 13h16"
-	case "connect":
-		return "M9 3v4M15 3v4M6 7h12v4a6 6 0 0 1-12 0zM12 17v4"
-	case "context":
-		return "M4 20h16M7 16v-5M12 16V5M17 16V9"
-	case "settings":
-		return "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 0 4 2 2 0 0 0 0-4zM9 15a2 2 0 1 0 0 4 2 2 0 0 0 0-4z"
 	case "logout":
 		return "M10 4H5v16h5M15 8l4 4-4 4M9 12h10"
 	case "menu":

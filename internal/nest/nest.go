@@ -57,6 +57,7 @@ type Nest struct {
 	mux     *http.ServeMux
 	limits  map[string]int64 // View.MaxBody, by pattern
 	flashes flashes
+	unsent  unsentForms
 }
 
 type panel struct {
@@ -154,6 +155,9 @@ func (n *Nest) Handler(guard func(http.Handler) http.Handler) http.Handler {
 // serve answers a request of the owner's.
 func (n *Nest) serve(w http.ResponseWriter, r *http.Request) {
 	r = r.WithContext(crow.WithCaller(r.Context(), crow.Caller{Name: "owner", Via: "nest"}))
+	if kept := n.unsent.take(r); kept != nil {
+		r = r.WithContext(context.WithValue(r.Context(), retryKey{}, kept))
+	}
 	handler := http.Handler(n.mux)
 	if err := parseForm(r); err != nil {
 		handler = n.view(nil, func(*visit) error { return err })

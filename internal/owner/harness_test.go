@@ -27,6 +27,10 @@ type site struct {
 func newSite(t *testing.T, settings map[string]string) *site {
 	c := crowtest.NewWith(t, settings)
 	s := &site{c, owner.New(c.Env), t, http.NewServeMux()}
+	s.Frame = func(w http.ResponseWriter, _ *http.Request, page owner.Page) {
+		w.WriteHeader(page.Status)
+		fmt.Fprintf(w, "<h1>%s</h1>%s", page.Title, page.Body)
+	}
 	s.Mount(s.mux)
 	s.mux.Handle("/dashboard/", s.Require(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, owner.CSRFToken(r.Context()))

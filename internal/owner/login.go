@@ -49,7 +49,7 @@ func (o *Owner) enter(w http.ResponseWriter, r *http.Request, g grant) error {
 func (o *Owner) codePage(r *http.Request) (view, error) {
 	next := localPath(r.FormValue("next"))
 	if ok, err := o.valid(r.Context(), o.env.DB, halfway, cookie(r, halfway)); !ok {
-		return view{goTo: LoginPath + "?next=" + url.QueryEscape(next)}, err
+		return view{goTo: loginPath + "?next=" + url.QueryEscape(next)}, err
 	}
 	return view{template: "code", title: "Enter your code", Data: next}, nil
 }
@@ -97,5 +97,5 @@ func (o *Owner) logOut(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	o.setCookies(w, r, grant{session: ""})
-	return redirect(w, r, LoginPath)
+	return redirect(w, r, loginPath)
 }

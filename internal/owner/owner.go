@@ -30,10 +30,10 @@ var Files embed.FS
 const (
 	homePath     = "/dashboard"
 	SetupPath    = homePath + "/setup"
-	LoginPath    = homePath + "/login"
-	codePath     = LoginPath + "/code"
-	LogoutPath   = homePath + "/logout" // takes a POST with the CSRF token
-	SecurityPath = homePath + "/security"
+	loginPath    = homePath + "/login"
+	codePath     = loginPath + "/code"
+	logoutPath   = homePath + "/logout" // takes a POST with the CSRF token
+	securityPath = homePath + "/security"
 )
 
 // A Page is the content of one of the package's pages, without its heading.
@@ -48,8 +48,10 @@ type Page struct {
 // An Owner guards the pages of one Crow.
 type Owner struct {
 	// Frame writes a page inside the Nest's layout. Set it before serving.
-	// By default pages are plain HTML.
 	Frame func(w http.ResponseWriter, r *http.Request, page Page)
+	// Keep, if set, is offered a form of this site whose session has ended. It
+	// returns the page that will show what was typed, or "".
+	Keep func(w http.ResponseWriter, r *http.Request) (page string)
 
 	env     *crow.Env
 	origins *http.CrossOriginProtection
@@ -60,7 +62,7 @@ type Owner struct {
 
 // New returns the Owner of env's database. It does no I/O.
 func New(env *crow.Env) *Owner {
-	o := &Owner{Frame: plainFrame, env: env, origins: http.NewCrossOriginProtection()}
+	o := &Owner{env: env, origins: http.NewCrossOriginProtection()}
 	o.passwords.everyone, o.passwords.each = pace{30, 5 * time.Second}, pace{8, 30 * time.Second}
 	o.codes.everyone, o.codes.each = pace{10, 5 * time.Minute}, pace{5, 5 * time.Minute}
 	public := cmp.Or(strings.TrimSpace(env.Getenv("CROW_GATEWAY_URL")), strings.TrimSpace(env.Getenv("RENDER_EXTERNAL_URL")))
@@ -79,16 +81,16 @@ func New(env *crow.Env) *Owner {
 func (o *Owner) Mount(mux *http.ServeMux) {
 	for path, f := range map[string]form{
 		SetupPath: {o.setupPage, o.setUp},
-		LoginPath: {o.loginPage, o.logIn},
+		loginPath: {o.loginPage, o.logIn},
 		codePath:  {o.codePage, o.checkCode},
 	} {
 		mux.Handle("GET "+path, o.serve(f))
 		mux.Handle("POST "+path, o.serve(f))
 	}
 	for path, f := range map[string]form{
-		LogoutPath:             {o.logoutPage, o.logOut},
-		SecurityPath:           {o.securityPage, o.secureAccount},
-		SecurityPath + "/totp": {o.totpPage, o.enableTOTP},
+		logoutPath:             {o.logoutPage, o.logOut},
+		securityPath:           {o.securityPage, o.secureAccount},
+		securityPath + "/totp": {o.totpPage, o.enableTOTP},
 	} {
 		mux.Handle("GET "+path, o.Require(o.serve(f)))
 		mux.Handle("POST "+path, o.Require(o.serve(f)))

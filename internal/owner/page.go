@@ -2,7 +2,6 @@ package owner
 
 import (
 	"errors"
-	"fmt"
 	"html/template"
 	"net/http"
 	"strconv"
@@ -48,13 +47,6 @@ func (o *Owner) explain(w http.ResponseWriter, err error) (status int, message s
 	default:
 		return http.StatusUnprocessableEntity, err.Error()
 	}
-}
-
-func plainFrame(w http.ResponseWriter, _ *http.Request, page Page) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", "default-src 'none'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'")
-	w.WriteHeader(page.Status)
-	fmt.Fprintf(w, `<!doctype html><html lang="en"><title>%[1]s</title><main><h1>%[1]s</h1>%[2]s</main></html>`, page.Title, page.Body)
 }
 
 func redirect(w http.ResponseWriter, r *http.Request, to string) error {

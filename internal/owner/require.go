@@ -1,6 +1,7 @@
 package owner
 
 import (
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"encoding/hex"
@@ -10,11 +11,8 @@ import (
 	"github.com/crow-mcp/crow"
 )
 
-// Where a request carries its CSRF token: a form's field or, from a script, a header.
-const (
-	CSRFField  = "csrf"
-	CSRFHeader = "X-Csrf-Token"
-)
+// CSRFField is the field in which a form carries its CSRF token.
+const CSRFField = "csrf"
 
 type csrfKey struct{}
 
@@ -27,7 +25,7 @@ func CSRFToken(ctx context.Context) string {
 
 // Require admits only the signed-in owner, as the [crow.Caller] "owner" via
 // "nest", and sends anyone else to sign in. A request with an unsafe method is
-// refused with 403 unless it comes from the same origin with the [CSRFToken].
+// refused unless it comes from the same origin with the [CSRFToken].
 // Its form is then parsed already.
 func (o *Owner) Require(next http.Handler) http.Handler {
 	return o.handle(func(w http.ResponseWriter, r *http.Request) error {
@@ -40,19 +38,19 @@ func (o *Owner) Require(next http.Handler) http.Handler {
 		if !signedIn {
 			back := r.URL.RequestURI()
 			if from, err := url.Parse(r.Referer()); err == nil && !safe {
-				back = from.RequestURI() // the page with the form
+				back = cmp.Or(o.keepForm(w, r), from.RequestURI()) // the page with the form
 			}
-			return redirect(w, r, LoginPath+"?next="+url.QueryEscape(localPath(back)))
+			return redirect(w, r, loginPath+"?next="+url.QueryEscape(localPath(back)))
 		}
 		token := hex.EncodeToString(digest("csrf " + secret))
 		r = r.WithContext(crow.WithCaller(context.WithValue(r.Context(), csrfKey{}, token), crow.Caller{Name: "owner", Via: "nest"}))
 		if !safe {
-			err := checkCSRF(r, token)
+			sent := r.PostFormValue(CSRFField)
 			if r.MultipartForm != nil { // net/http clears up only after the request that it made
 				defer func() { _ = r.MultipartForm.RemoveAll() }()
 			}
-			if err != nil {
-				return err
+			if subtle.ConstantTimeCompare([]byte(sent), []byte(token)) != 1 {
+				return o.refuseForm(w, r)
 			}
 		}
 		next.ServeHTTP(w, r)
@@ -60,13 +58,18 @@ func (o *Owner) Require(next http.Handler) http.Handler {
 	})
 }
 
-func checkCSRF(r *http.Request, token string) error {
-	sent := r.Header.Get(CSRFHeader)
-	if sent == "" {
-		sent = r.PostFormValue(CSRFField)
+// refuseForm answers a form without this session's token, such as one that was
+// filled before the owner signed in again in another tab.
+func (o *Owner) refuseForm(w http.ResponseWriter, r *http.Request) error {
+	if page := o.keepForm(w, r); page != "" {
+		return redirect(w, r, page)
 	}
-	if subtle.ConstantTimeCompare([]byte(sent), []byte(token)) != 1 {
-		return crow.Errorf(crow.Denied, "This form is out of date, so nothing was changed. Go back, reload the page and try again.")
+	return crow.Errorf(crow.Denied, "This form is out of date, so nothing was changed. Go back, reload the page and try again.")
+}
+
+func (o *Owner) keepForm(w http.ResponseWriter, r *http.Request) (page string) {
+	if o.Keep == nil {
+		return ""
 	}
-	return nil
+	return o.Keep(w, r)
 }

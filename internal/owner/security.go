@@ -45,9 +45,9 @@ func (o *Owner) secureAccount(w http.ResponseWriter, r *http.Request) (err error
 	}
 	o.setCookies(w, r, g)
 	if act == "sign-out" {
-		return redirect(w, r, LoginPath)
+		return redirect(w, r, loginPath)
 	}
-	return redirect(w, r, SecurityPath+"?done="+act)
+	return redirect(w, r, securityPath+"?done="+act)
 }
 
 // changePassword ends every session, and grants this browser a new one.

@@ -83,7 +83,7 @@ func (o *Owner) checkLink(ctx context.Context, q crow.Querier, token string) (ac
 func (o *Owner) setupPage(r *http.Request) (view, error) {
 	token := r.FormValue("token")
 	if token == "" {
-		return view{goTo: LoginPath}, nil
+		return view{goTo: loginPath}, nil
 	}
 	_, err := o.checkLink(r.Context(), o.env.DB, token)
 	return view{template: "setup", title: "Choose a password", Data: token}, err

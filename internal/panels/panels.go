@@ -12,6 +12,7 @@ import (
 	"github.com/crow-mcp/crow/internal/catalog"
 	"github.com/crow-mcp/crow/internal/config"
 	"github.com/crow-mcp/crow/internal/cost"
+	"github.com/crow-mcp/crow/internal/nest"
 	"github.com/crow-mcp/crow/internal/search"
 	"github.com/crow-mcp/crow/internal/skills"
 	"github.com/crow-mcp/crow/internal/surface"
@@ -41,7 +42,7 @@ type pages struct {
 func All(o Options) []crow.Panel {
 	p := &pages{Options: o, tokens: auth.NewTokens(o.Env), meter: cost.NewMeter(o.Surfaces)}
 	return []crow.Panel{{
-		ID: "nest", Title: "Home", Icon: "M3 11l9-8 9 8M5 9.5V20h5v-6h4v6h5V9.5", Files: files,
+		ID: nest.HomeID, Title: "Home", Icon: "M3 11l9-8 9 8M5 9.5V20h5v-6h4v6h5V9.5", Files: files,
 		Views: []crow.View{
 			{Pattern: "GET /", Serve: p.home},
 			{Pattern: "GET /search", Serve: p.search},
