@@ -154,12 +154,6 @@ func (t *Tokens) List(ctx context.Context) ([]Token, error) {
 	return tokens, err
 }
 
-// SetLimits gives the named token or consent these limits in place of its own,
-// from its next request on, or returns a [crow.NotFound] error.
-func (t *Tokens) SetLimits(ctx context.Context, name string, limits Limits) error {
-	return crow.ExecOr(ctx, t.env.DB, errNoName(name), "UPDATE tokens SET limits = ? WHERE name = ?", limits.encode(), strings.TrimSpace(name))
-}
-
 // Revoke ends the named token or consent, or returns a [crow.NotFound] error.
 func (t *Tokens) Revoke(ctx context.Context, name string) error {
 	return crow.ExecOr(ctx, t.env.DB, errNoName(name), "DELETE FROM tokens WHERE name = ?", strings.TrimSpace(name))

@@ -3,7 +3,7 @@ package gateway_test
 import (
 	"testing"
 
-	"github.com/crow-mcp/crow/internal/auth"
+	"github.com/crow-mcp/crow"
 )
 
 func TestNewLimitsHoldAtOnce(t *testing.T) {
@@ -11,7 +11,8 @@ func TestNewLimitsHoldAtOnce(t *testing.T) {
 	session := s.session()
 	s.post("/mcp", call("crow_who"), session...).want(200, "laptop by http")
 	events, messages := s.legacy("")
-	s.must(s.tokens.SetLimits(t.Context(), "laptop", auth.Limits{Only: []string{"blog"}}))
+	_, err := crow.Exec(t.Context(), s.Env.DB, `UPDATE tokens SET limits = '{"only": ["blog"]}'`)
+	s.must(err)
 
 	s.WantNo(s.post("/mcp", call("crow_who"), session...).want(200).body+s.post("/mcp", call("crow_who")).want(200).body, "by http")
 	s.post(messages, call("crow_who")).want(404, "connect again")

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
 	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/auth"
@@ -122,7 +123,8 @@ func TestTheOwnerNarrows(t *testing.T) {
 	s.WantNo(s.store(pair).want(200, `"isError":true`).body, "(id: ")
 	consent := s.consents()[0]
 	s.Want(consent.Describe(), "read-only; only memory, projects; project #1")
-	s.must(s.tokens.SetLimits(t.Context(), consent.Name, auth.Limits{}))
+	_, err := crow.Exec(t.Context(), s.Env.DB, "UPDATE tokens SET limits = '{}'")
+	s.must(err)
 	s.store(pair).want(200, "(id: 1")
 
 	s.connect("resource", s.url+"/memory/mcp")

@@ -1,3 +1,5 @@
+-- These tables stay small, so only the look-up that every request makes has an index of its own.
+
 -- A token that the owner made, or a consent, which has a client_id.
 -- AUTOINCREMENT: sessions are tied to an id, so a new token never gets an old one's.
 CREATE TABLE tokens (
@@ -10,7 +12,7 @@ CREATE TABLE tokens (
     resource     TEXT,
     expires_at   INTEGER,
     -- The hash of the part that all of a consent's refresh tokens share.
-    family       BLOB UNIQUE,
+    family       BLOB,
     -- How often it was refreshed, and the newest generation that made a request.
     generation   INTEGER NOT NULL DEFAULT 0,
     seen         INTEGER NOT NULL DEFAULT 0
@@ -26,7 +28,6 @@ CREATE TABLE token_secrets (
     expires_at INTEGER,
     spent_at   INTEGER -- when a refresh token of this generation was first used
 ) STRICT;
-CREATE INDEX token_secrets_by_token ON token_secrets (token_id);
 
 -- OAuth clients that have registered themselves.
 CREATE TABLE oauth_clients (
@@ -50,6 +51,6 @@ CREATE TABLE oauth_requests (
     created_at  INTEGER NOT NULL,
     expires_at  INTEGER NOT NULL,
     limits      TEXT, -- JSON
-    code_hash   BLOB UNIQUE,
+    code_hash   BLOB,
     consent_id  INTEGER -- set as the code is spent
 ) STRICT;
