@@ -45,6 +45,11 @@ type Server struct {
 	Importers   []Importer
 	Jobs        []Job
 
+	// Commands are tools that only the owner can run, and only at the command line:
+	// crow_NAME_add is `crow NAME add`. Required parameters are its words, and the
+	// others its flags.
+	Commands []Tool
+
 	// Resolvers let a parameter that is an [ID] take a name too, in the tools
 	// of every server. The key is the parameter, such as "project_id". For an
 	// unknown name the function returns a [NotFound] error with the nearest.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -43,13 +41,4 @@ func actionOf(call catalog.Activity, own []*catalog.Server) string {
 		return call.Action
 	}
 	return withoutControls(call.Server+"/"+call.Action, "")
-}
-
-// table aligns rows whose cells are separated by tabs.
-func table(rows []string) string {
-	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	_, _ = w.Write([]byte(strings.Join(rows, "\n"))) // a Builder cannot fail
-	_ = w.Flush()
-	return text.String()
 }

@@ -28,17 +28,19 @@ func (c *cli) callCommand() *cobra.Command {
 		Short: "Call a tool from the command line",
 		Long: `Call a tool, just as a client would. Give its parameters as key=value words, as
 one JSON object, or as "-" for a JSON object on standard input. With no action,
-list the actions. The tool of an integration or backend is server/tool.`,
+list the actions; discover finds one by its purpose. The tool of an integration
+or backend is server/tool.`,
 		Example: `  crow call store_memory content="Bins go out on Tuesday" tags=home,chores
   crow call search_memories query=bins --json
   crow call update_memory '{"id": 1, "importance": 8}'
+  crow call discover query="remind me tomorrow"
   crow call time/get_current_time timezone=Europe/Oslo`,
 		ValidArgsFunction: c.completeCall,
 		RunE: c.withApp(func(ctx context.Context, a *app.App, words []string) error {
 			if len(words) == 0 {
 				return c.listActions(asOwner(ctx), a)
 			}
-			action, err := a.Catalog.Find(asOwner(ctx), "", words[0])
+			action, err := a.Surfaces.Find(asOwner(ctx), words[0])
 			if err != nil {
 				return err
 			}

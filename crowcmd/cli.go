@@ -7,7 +7,9 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"strings"
 	"sync"
+	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -68,6 +70,14 @@ func (c *cli) open(ctx context.Context) (*app.App, error) {
 	return a, a.Open(ctx)
 }
 
+// openIfPresent opens the database unless that would create it, and reports whether it did.
+func openIfPresent(ctx context.Context, a *app.App) (bool, error) {
+	if _, err := os.Stat(a.Config.DBPath); err != nil {
+		return false, nil
+	}
+	return true, a.Open(ctx)
+}
+
 // withApp makes a command's function of one that needs Crow open.
 func (c *cli) withApp(run func(ctx context.Context, a *app.App, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
@@ -89,4 +99,13 @@ func (c *cli) print(text string, data any) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(data)
+}
+
+// table aligns rows whose cells are separated by tabs.
+func table(rows []string) string {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	_, _ = w.Write([]byte(strings.Join(rows, "\n"))) // a Builder cannot fail
+	_ = w.Flush()
+	return text.String()
 }

@@ -1,11 +1,10 @@
 package crowcmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -44,7 +43,7 @@ func (c *cli) connectCommand() *cobra.Command {
 			return c.connectClient(cmd.Context(), &s, args[0], mode)
 		},
 	}
-	cmd.Flags().StringVar(&mode, "mode", surface.Router, "what to offer: router, core or a server's name")
+	cmd.Flags().StringVar(&mode, "mode", surface.Router, "what to offer: router, core, tools, or the name of a server, add-on or integration")
 	cmd.Flags().BoolVar(&s.change.Project, "project", false, "write the client's file in this folder, not the user's")
 	cmd.Flags().BoolVar(&s.noSkills, "no-skills", false, "leave the client's skills folder alone")
 	cmd.Flags().BoolVar(&s.wantHook, "hook", false, "have Claude Code load crow.md when a conversation starts")
@@ -64,12 +63,8 @@ func (c *cli) connectClient(ctx context.Context, s *clientSetup, name, mode stri
 	if err != nil {
 		return err
 	}
-	if mode != surface.Router && mode != surface.Core {
-		server, err := a.Catalog.Server(mode)
-		if err != nil {
-			return fmt.Errorf("--mode takes router, core or a server: %w", err)
-		}
-		mode = server.Name
+	if mode, err = modeNamed(ctx, a, mode); err != nil {
+		return fmt.Errorf("--mode takes router, core, tools or a server: %w", err)
 	}
 	if err := s.start(a, name); err != nil {
 		return err
@@ -132,28 +127,36 @@ func (c *cli) listClients(project bool) error {
 		Path  string `json:"path"`
 	}
 	var rows []row
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	var lines []string
 	for _, client := range clients.All() {
 		if path, err := client.File(machine, project); err == nil {
 			rows = append(rows, row{client.Name, client.Title, path})
-			fmt.Fprintf(table, "  %s\t%s\t%s\n", client.Name, client.Title, path)
+			lines = append(lines, "  "+client.Name+"\t"+client.Title+"\t"+path)
 		}
 	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	return c.print("Run `crow connect CLIENT` with one of these:\n\n"+strings.TrimSuffix(text.String(), "\n"), rows)
+	return c.print("Run `crow connect CLIENT` with one of these:\n\n"+table(lines), rows)
 }
 
-// entryModes returns the router, core and then each server.
+// entryModes returns the router, core and then each server that is compiled in.
 func entryModes(a *app.App) []string {
-	return append([]string{surface.Router, surface.Core}, serverEntryModes(a)...)
+	names := []string{surface.Router, surface.Core}
+	for _, server := range a.Catalog.Servers() {
+		names = append(names, server.Name)
+	}
+	return names
 }
 
-func serverEntryModes(a *app.App) (modes []string) {
-	for _, server := range a.Catalog.Servers() {
-		modes = append(modes, server.Name)
+// modeNamed returns the own name of a mode that `crow stdio` takes.
+func modeNamed(ctx context.Context, a *app.App, typed string) (string, error) {
+	if typed == surface.Router || typed == surface.Core || typed == surface.Tools {
+		return typed, nil
 	}
-	return modes
+	server, unknown := a.Catalog.Server(typed)
+	if unknown == nil {
+		return server.Name, nil
+	}
+	if present, err := openIfPresent(ctx, a); err != nil || !present { // without a database, there is no outside server
+		return "", cmp.Or(err, unknown)
+	}
+	return a.Surfaces.NameOf(ctx, typed)
 }

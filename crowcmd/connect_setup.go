@@ -83,11 +83,11 @@ func (s *clientSetup) url(mode string) (string, error) {
 	if cfg.NoRouter && mode == surface.Router {
 		return "", crow.Errorf(crow.Invalid, "CROW_DISABLE_ROUTER is set, so the gateway has no router; use `crow connect CLIENT --http --mode SERVER`")
 	}
-	s.notes = append(s.notes, "The entry works while `crow serve` runs.")
-	if cfg.PublicURL != nil {
-		return cfg.PublicURL.String() + clients.Endpoint(mode), nil
+	if cfg.PublicURL == nil && cfg.Port == 0 {
+		return "", crow.Errorf(crow.Invalid, "the gateway's port is 0, which is another one at each start; set CROW_GATEWAY_PORT or %s", clients.URLVariable)
 	}
-	return clients.LocalURL(cfg.Bind, cfg.Port, mode)
+	s.notes = append(s.notes, "The entry works while `crow serve` runs.")
+	return cfg.BaseURL() + clients.Endpoint(mode), nil
 }
 
 // installBinary makes sure that the command of the stdio entries will exist.

@@ -39,7 +39,7 @@ func Main(servers ...crow.Factory) {
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer, servers []crow.Factory) int {
 	c := &cli{servers: servers, stdin: stdin, stdout: stdout, stderr: stderr}
-	root := c.rootCommand()
+	root, undeclared := c.commandsFor(args)
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := cmd.ValidateFlagGroups()
@@ -48,6 +48,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && undeclared != nil && cmd == root { // the command may be a server's
+		err, started = undeclared, true
+	}
 	if c.app != nil {
 		err = errors.Join(err, c.app.Close())
 	}
@@ -89,13 +92,37 @@ func (c *cli) rootCommand() *cobra.Command {
 	root.SetErr(c.stderr)
 	root.SetVersionTemplate("crow {{.Version}}\n")
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print the result as JSON")
-	root.AddCommand(
-		c.serveCommand(), c.stdioCommand(), c.callCommand(), c.connectCommand(), c.mcpConfigCommand(),
-		c.tokenCommand(), c.importCommand(), c.exportCommand(),
-		c.initDBCommand(), c.reindexCommand(), c.doctorCommand(), c.contextCommand(), c.activityCommand(),
-		c.modelCommand(), c.passwordCommand(), c.integrationCommand(), c.addonCommand(), c.storageCommand(), c.instanceCommand(),
-		c.backupCommand(), c.restoreCommand(),
-		c.serviceCommand(),
-	)
 	return root
+}
+
+// commandsFor returns the commands, and builds no more of them than args can
+// need. An error says why those of the servers are missing.
+func (c *cli) commandsFor(args []string) (*cobra.Command, error) {
+	root := c.rootCommand()
+	root.AddCommand(c.stdioCommand())
+	if len(args) > 0 && args[0] == "stdio" { // a client is waiting
+		return root, nil
+	}
+	root.AddCommand(
+		c.connectCommand(), c.mcpConfigCommand(), c.callCommand(), c.contextCommand(), c.activityCommand(),
+		c.serveCommand(), c.serviceCommand(), c.tokenCommand(), c.passwordCommand(),
+		c.importCommand(), c.exportCommand(), c.backupCommand(), c.restoreCommand(), c.instanceCommand(),
+		c.integrationCommand(), c.addonCommand(),
+		c.initDBCommand(), c.reindexCommand(), c.doctorCommand(), c.modelCommand(),
+	)
+	if found, _, _ := root.Find(args); found != root {
+		return root, nil
+	}
+	return root, c.addServerCommands(root)
+}
+
+// group returns a command that only holds others.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short,
+		Args: cobra.NoArgs, // which cobra checks only if the command can run
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
 }

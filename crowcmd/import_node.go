@@ -11,7 +11,6 @@ import (
 	"github.com/crow-mcp/crow/internal/aside"
 	"github.com/crow-mcp/crow/internal/config"
 	"github.com/crow-mcp/crow/internal/database"
-	"github.com/crow-mcp/crow/servers/moving/node"
 )
 
 // makeWay runs before an import opens the database. If the source is Crow's own
@@ -27,7 +26,7 @@ func (c *cli) makeWay(_ context.Context, req *crow.ImportRequest) (done func(), 
 	if !place.Named(req.Path) {
 		return done, nil
 	}
-	if node.IsDatabase(cfg.DBPath) {
+	if place.HoldsNode() {
 		if req.DryRun {
 			req.Path = cfg.DBPath
 			return c.rehearse(cfg, place)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -77,10 +76,9 @@ func (c *cli) mcpConfigCommand() *cobra.Command {
 func (s *clientSetup) serverModes(ctx context.Context) ([]string, error) {
 	cat := s.app.Catalog
 	servers, needs := cat.Ready().Servers(), cat.DeclaredNeeds()
-	if _, err := os.Stat(s.app.Config.DBPath); err == nil {
-		if err := s.app.Open(ctx); err != nil {
-			return nil, err
-		}
+	if present, err := openIfPresent(ctx, s.app); err != nil {
+		return nil, err
+	} else if present {
 		outside, err := cat.Outside(ctx)
 		if err != nil {
 			return nil, err

@@ -15,6 +15,12 @@ func TestMCPConfigFollowsOutsideServers(t *testing.T) {
 	if args := d.entries(".mcp.json")["crow-north"].Args; strings.Join(args, " ") != "stdio north" {
 		t.Errorf("its entry runs %q", args)
 	}
+	for _, mode := range []string{"north", "tools"} {
+		if d.crow(0, "connect cursor --mode "+mode); strings.Join(d.cursor().Args, " ") != "stdio "+mode {
+			t.Errorf("--mode %s runs %q", mode, d.cursor().Args)
+		}
+	}
+	d.shows(d.crow(1, "connect cursor --mode nort"), "north")
 	d.shows(d.crow(0, "context"), "north")
 	d.shows(d.crow(1, "stdio nort"), "birds, tides, north")
 	d.shows(d.crow(0, "mcp-config --router"), "removed   crow-north")

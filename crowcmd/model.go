@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -114,14 +115,21 @@ func (s *clientSetup) shareModel() {
 	if s.http || embed.NewSource(s.app.Config.Getenv).Place() == "" {
 		return
 	}
-	for _, name := range []string{"CROW_MODEL_DIR", "XDG_CACHE_HOME"} {
-		for _, entry := range s.change.Entries {
-			if dir := os.Getenv(name); dir != "" {
-				entry.Env[name] = dir
-			}
-		}
+	for _, entry := range s.change.Entries {
+		maps.Copy(entry.Env, modelPlaces())
 	}
 	if os.Getenv("CROW_MODEL") != "" {
 		s.notes = append(s.notes, "Clients do not see this shell's CROW_MODEL: set it in "+s.app.Config.EnvFile()+".")
 	}
+}
+
+// modelPlaces returns the variables with which this process's environment moves the model.
+func modelPlaces() map[string]string {
+	places := map[string]string{}
+	for _, name := range []string{"CROW_MODEL_DIR", "XDG_CACHE_HOME"} {
+		if dir := os.Getenv(name); dir != "" {
+			places[name] = dir
+		}
+	}
+	return places
 }

@@ -1,7 +1,9 @@
 package crowcmd_test
 
 import (
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -21,4 +23,12 @@ func TestScripts(t *testing.T) {
 		env.Setenv("GORACE", "atexit_sleep_ms=0")
 		return nil
 	}})
+}
+
+// The storage server brings a PDF reader and the projects server with it.
+func TestACustomBinaryNeedNotCarryStorage(t *testing.T) {
+	imports, err := exec.CommandContext(t.Context(), "go", "list", "-deps").Output()
+	if err != nil || strings.Contains(string(imports), "/servers/storage\n") {
+		t.Errorf("crowcmd imports servers/storage, or go list failed: %v", err)
+	}
 }

@@ -3,6 +3,7 @@ package crowcmd
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -17,10 +18,6 @@ import (
 )
 
 func (c *cli) serviceCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "service", Short: "Keep the gateway running, with systemd or launchd", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
 	var printOnly bool
 	install := serviceSubcommand("install", "Start the gateway now and at every login", func(ctx context.Context, s *service.Service) error {
 		return c.installService(ctx, s, printOnly)
@@ -29,12 +26,11 @@ func (c *cli) serviceCommand() *cobra.Command {
 The service keeps your PATH and the places of Crow's data, and reads its other settings from .env.
 Run it again to restart the service after an update or a change of settings.`
 	install.Flags().BoolVar(&printOnly, "print", false, "print the unit or property list, and change nothing")
-	cmd.AddCommand(install,
+	return group("service", "Keep the gateway running, with systemd or launchd", install,
 		serviceSubcommand("uninstall", "Stop and remove the service; your data stays", c.uninstallService),
 		serviceSubcommand("status", "Show whether the service runs; fails if it does not", func(ctx context.Context, s *service.Service) error {
 			return c.printServiceStatus(s.Status(ctx))
 		}))
-	return cmd
 }
 
 func serviceSubcommand(name, short string, run func(context.Context, *service.Service) error) *cobra.Command {
@@ -84,11 +80,7 @@ func (c *cli) installService(ctx context.Context, s *service.Service, printOnly 
 // programs that this shell finds. Other settings may be secret, and stay out of the file.
 func serviceEnv(cfg *config.Config) map[string]string {
 	env := cfg.Places()
-	for _, name := range []string{"CROW_MODEL_DIR", "XDG_CACHE_HOME"} {
-		if value := os.Getenv(name); value != "" {
-			env[name] = value
-		}
-	}
+	maps.Copy(env, modelPlaces())
 	if path := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) }); len(path) > 0 {
 		env["PATH"] = strings.Join(path, string(filepath.ListSeparator))
 	}
@@ -100,7 +92,7 @@ func settingsLeftOut(carried map[string]string) (names []string) {
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		prefix, _, _ := strings.Cut(name, "_")
-		if value != "" && carried[name] == "" && slices.Contains([]string{"CROW", "PORT", "S3", "CORS", "GATEWAY"}, prefix) {
+		if value != "" && carried[name] == "" && slices.Contains([]string{"CROW", "PORT", "S3", "MINIO", "STORAGE", "CORS", "GATEWAY"}, prefix) {
 			names = append(names, name)
 		}
 	}

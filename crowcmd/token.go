@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -13,17 +12,9 @@ import (
 )
 
 func (c *cli) tokenCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "token",
-		Short: "Create, list and revoke the gateway's tokens",
-		Long:  "A client needs a token to use Crow over HTTP. Give each its own, so that you can tell them apart and revoke one.",
-		Example: `  crow token create laptop
-  crow token list
-  crow token revoke laptop`,
-		Args: cobra.NoArgs, // which cobra checks only if the command can run
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(c.tokenCreateCommand(), c.tokenListCommand(), c.tokenRevokeCommand())
+	cmd := group("token", "Create, list and revoke the gateway's tokens", c.tokenCreateCommand(), c.tokenListCommand(), c.tokenRevokeCommand())
+	cmd.Long = "A client needs a token to use Crow over HTTP. Give each its own, so that you can tell them apart and revoke one."
+	cmd.Example = "  crow token create laptop\n  crow token list\n  crow token revoke laptop"
 	return cmd
 }
 
@@ -81,18 +72,15 @@ func (c *cli) tokenListCommand() *cobra.Command {
 			if len(tokens) == 0 {
 				return c.print("No tokens. Make one with `crow token create NAME`.", tokens)
 			}
-			var text strings.Builder
-			table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-			fmt.Fprint(table, "NAME\tCREATED\tLAST USED\tLIMITS")
+			rows := []string{"NAME\tCREATED\tLAST USED\tLIMITS"}
 			for _, token := range tokens {
 				used := "never"
 				if token.LastUsed != 0 {
 					used = a.Env.Clock(token.LastUsed)
 				}
-				fmt.Fprintf(table, "\n%s\t%s\t%s\t%s", token.Name, a.Env.Clock(token.Created), used, token.Describe())
+				rows = append(rows, strings.Join([]string{token.Name, a.Env.Clock(token.Created), used, token.Describe()}, "\t"))
 			}
-			_ = table.Flush() // a Builder does not fail
-			return c.print(text.String(), tokens)
+			return c.print(table(rows), tokens)
 		}),
 	}
 }

@@ -76,9 +76,4 @@ func TestURLs(t *testing.T) {
 			t.Errorf("%v: got %q, %v", c, got, err)
 		}
 	}
-	for bind, want := range map[string]string{"0.0.0.0": "http://127.0.0.1:80/memory/mcp", "::1": "http://[::1]:80/memory/mcp"} {
-		if got, err := clients.LocalURL(bind, 80, "memory"); got != want {
-			t.Errorf("%s: got %q, %v", bind, got, err)
-		}
-	}
 }

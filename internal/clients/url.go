@@ -1,9 +1,7 @@
 package clients
 
 import (
-	"net"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/crow-mcp/crow"
@@ -15,17 +13,6 @@ const URLVariable = "CROW_MCP_URL"
 
 // Endpoint returns the gateway's path for the router or a server.
 func Endpoint(mode string) string { return gateway.Prefix(mode) + "/mcp" }
-
-// LocalURL returns the URL of mode on a gateway that listens on this machine.
-func LocalURL(bind string, port int, mode string) (string, error) {
-	if port == 0 {
-		return "", crow.Errorf(crow.Invalid, "the gateway's port is 0, which is another one at each start; set CROW_GATEWAY_PORT or %s", URLVariable)
-	}
-	if net.ParseIP(bind).IsUnspecified() {
-		bind = "127.0.0.1"
-	}
-	return "http://" + net.JoinHostPort(bind, strconv.Itoa(port)) + Endpoint(mode), nil
-}
 
 // NamedURL returns the URL of mode, given the value of [URLVariable]. That may
 // also be the gateway's bare address. Any other path is taken as it is.

@@ -32,7 +32,7 @@ type Config struct {
 	Drain time.Duration
 }
 
-// ReadConfig reads the settings that docs/gateway.md lists. A bad value is a
+// ReadConfig reads the settings that docs/configuration.md lists. A bad value is a
 // [crow.Invalid] error that names its variable.
 func ReadConfig(getenv func(string) string) (Config, error) {
 	env := settings(getenv)
@@ -76,6 +76,17 @@ func ReadConfig(getenv func(string) string) (Config, error) {
 		c.Origins = append(c.Origins, oauth.Origin(u))
 	}
 	return c, nil
+}
+
+// BaseURL returns the address at which the owner reaches a gateway with these settings.
+func (c Config) BaseURL() string {
+	if c.PublicURL != nil {
+		return c.PublicURL.String()
+	}
+	if net.ParseIP(c.Bind).IsUnspecified() {
+		c.Bind = "127.0.0.1"
+	}
+	return "http://" + net.JoinHostPort(c.Bind, strconv.Itoa(c.Port))
 }
 
 type settings func(name string) string

@@ -38,3 +38,11 @@ func TestTakenPortIsNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestBaseURL(t *testing.T) {
+	for bind, want := range map[string]string{"0.0.0.0": "http://127.0.0.1:80", "::1": "http://[::1]:80"} {
+		if got := (gateway.Config{Bind: bind, Port: 80}).BaseURL(); got != want {
+			t.Errorf("%s: got %q", bind, got)
+		}
+	}
+}

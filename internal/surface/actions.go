@@ -21,21 +21,23 @@ func (s allActions) Serve(ctx context.Context, request json.RawMessage) crow.Ans
 }
 
 func (s *Set) runAny(ctx context.Context, envelope []byte) catalog.Reply {
-	own, err := ownServer(s.discoverTool())
-	if err != nil {
-		return catalog.Failure(err)
-	}
 	name, args, err := catalog.Unwrap(envelope)
 	if err != nil {
 		return catalog.Failure(err)
 	}
-	a := named(own, name)
-	if a == nil {
-		if a, err = s.cat.Find(ctx, "", name); err != nil {
-			return catalog.Failure(err)
-		}
+	a, err := s.Find(ctx, name)
+	if err != nil {
+		return catalog.Failure(err)
 	}
 	return s.cat.CallWith(ctx, a, args)
+}
+
+// Find returns the action of any server that has the name, or crow_discover.
+func (s *Set) Find(ctx context.Context, name string) (*catalog.Action, error) {
+	if discover := s.discoverTool(); name == discover.Name || prefix+name == discover.Name {
+		return catalog.Compile(discover)
+	}
+	return s.cat.Find(ctx, "", name)
 }
 
 func (s allActions) Only(typed []string) ([]string, error) { return s.cat.CheckLimits(typed) }

@@ -55,6 +55,6 @@ func TestDefaultServer(t *testing.T) {
 	c.Setenv("CROW_DEFAULT_SERVER", "yard")
 	connect(t, set, "core", handshake).wantTools("list_beds get_weather activate_server deactivate_server server_status")
 	c.Setenv("CROW_DEFAULT_SERVER", "shed")
-	_, err := set.Server("core")
+	_, err := set.ServerFor(t.Context(), "core")
 	c.Want(fmt.Sprint(err), "CROW_DEFAULT_SERVER", "notes, garden, clock")
 }

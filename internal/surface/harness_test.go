@@ -106,7 +106,7 @@ func connectAs(ctx context.Context, t *testing.T, set *surface.Set, mode, revisi
 	inR, inW := io.Pipe()
 	outR, outW := io.Pipe()
 	served := make(chan error)
-	server := must(set.Server(mode))
+	server := must(set.ServerFor(t.Context(), mode))
 	go func() { served <- stdio.Serve(ctx, server, inR, outW) }()
 	c := &client{t: t, changed: make(chan struct{}, 10), progress: make(chan *mcp.ProgressNotificationParams, 10)}
 	options := &mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { c.changed <- struct{}{} }}

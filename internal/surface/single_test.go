@@ -75,7 +75,7 @@ func TestADeclaredServerWaitsForItsVariables(t *testing.T) {
 	core.want("crow_activate_server", `{"server":"yard"}`, "error:", why)
 	core.want("crow_list_beds", `{"text":"x"}`, "error:", why)
 	core.want("crow_server_status", `{}`, why)
-	if _, err := set.Server("garden"); crow.KindOf(err) != crow.Unavailable {
+	if _, err := set.ServerFor(t.Context(), "garden"); crow.KindOf(err) != crow.Unavailable {
 		t.Errorf("its own mode gives %v", err)
 	}
 	set = apptest.Of(crowtest.NewWith(t, map[string]string{"MOTTO": "x", "GARDEN_KEY": "y"}, notes, needy)).Surfaces

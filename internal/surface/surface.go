@@ -1,7 +1,7 @@
 // Package surface offers the catalog as MCP servers, in several modes: the
 // router, crow-core, each server by itself, and "tools".
 //
-//	server, err := surface.New(cat, options).Server("router")
+//	server, err := surface.New(cat, options).ServerFor(ctx, "router")
 //
 // A mode only decides which tools are listed and which action a name means.
 // Every call then takes the catalog's path.
@@ -87,18 +87,14 @@ type mode struct {
 	list func(req mcp.Request, added []*mcp.Tool) []*mcp.Tool
 }
 
-// Server returns the MCP server of a mode: [Router], [Core], [Tools], a
+// ServerFor returns the MCP server of a mode: [Router], [Core], [Tools], a
 // declared or outside server's name or alias, or "tools-NAME" for an entry of clients.json.
 // It returns the same one each time, except for Core,
 // which is new each time and meant for one client. It fails if the mode, or
 // Core's CROW_DEFAULT_SERVER, names no server or one that lacks a variable.
-func (s *Set) Server(mode string) (*mcp.Server, error) {
-	return s.ServerFor(context.Background(), mode)
-}
-
-// ServerFor is [Set.Server] for ctx's caller, to whom an outside server that they may not use is unknown.
+// An outside server that ctx's caller may not use is unknown.
 func (s *Set) ServerFor(ctx context.Context, mode string) (*mcp.Server, error) {
-	name, err := s.nameOf(ctx, mode)
+	name, err := s.NameOf(ctx, mode)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +115,7 @@ func (s *Set) ServerFor(ctx context.Context, mode string) (*mcp.Server, error) {
 	return server, nil
 }
 
-// Tools returns what a mode lists at start. It fails as [Set.Server] does, but
+// Tools returns what a mode lists at start. It fails as [Set.ServerFor] does, but
 // gives no tools for a server that lacks a variable.
 func (s *Set) Tools(mode string) ([]*mcp.Tool, error) {
 	if mode != Router && mode != Core && mode != Tools && !IsFilter(mode) {
@@ -153,8 +149,8 @@ func (s *Set) Instructions(ctx context.Context, mode string) string {
 	return hint
 }
 
-// nameOf returns a mode's own name, in place of an alias.
-func (s *Set) nameOf(ctx context.Context, mode string) (string, error) {
+// NameOf returns a mode's own name, in place of an alias. It fails as [Set.ServerFor] does.
+func (s *Set) NameOf(ctx context.Context, mode string) (string, error) {
 	if mode == Router || mode == Core || mode == Tools {
 		return mode, nil
 	}

@@ -50,11 +50,11 @@ func TestDirectServers(t *testing.T) {
 
 func TestServersAreSharedExceptCore(t *testing.T) {
 	c, set := newSet(t)
-	first := must(set.Server("core"))
-	if must(set.Server("yard")) != must(set.Server("garden")) || first == must(set.Server("core")) {
+	first := must(set.ServerFor(t.Context(), "core"))
+	if must(set.ServerFor(t.Context(), "yard")) != must(set.ServerFor(t.Context(), "garden")) || first == must(set.ServerFor(t.Context(), "core")) {
 		t.Error("garden must be one server, and core one for each client")
 	}
-	_, err := set.Server("gardn")
+	_, err := set.ServerFor(t.Context(), "gardn")
 	c.Want(fmt.Sprint(err), "Did you mean garden?")
 }
 
@@ -125,7 +125,7 @@ func TestCallerIsTheTokenHolder(t *testing.T) {
 	verify := func(_ context.Context, token string, _ *http.Request) (*auth.TokenInfo, error) {
 		return &auth.TokenInfo{Expiration: time.Now().Add(time.Hour), Extra: map[string]any{"caller": crow.Caller{Name: token, Via: "http"}}}, nil
 	}
-	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return must(set.Server("notes")) }, &mcp.StreamableHTTPOptions{Stateless: true})
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return must(set.ServerFor(t.Context(), "notes")) }, &mcp.StreamableHTTPOptions{Stateless: true})
 	req := httptest.NewRequest("POST", "/", strings.NewReader(request(1, "crow_whoami", `{}`)))
 	req.Header = http.Header{"Authorization": {"Bearer laptop"}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
 	response := httptest.NewRecorder()
@@ -141,7 +141,7 @@ func request(id int, tool, args string) string {
 func exchange(t testing.TB, set *surface.Set, mode string, lines ...string) string {
 	const hello = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{}}}`
 	var out bytes.Buffer
-	if err := stdio.Serve(t.Context(), must(set.Server(mode)), strings.NewReader(hello+"\n"+strings.Join(lines, "\n")), &out); err != nil {
+	if err := stdio.Serve(t.Context(), must(set.ServerFor(t.Context(), mode)), strings.NewReader(hello+"\n"+strings.Join(lines, "\n")), &out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

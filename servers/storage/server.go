@@ -42,6 +42,7 @@ func New(env *crow.Env) crow.Server {
 		Category:    true,
 		Files:       embedded,
 		Tools:       append(s.tools(), crow.InProjects(s.backgroundTools()...)...),
+		Commands:    Files{s}.commands(),
 		Routes:      s.routes(),
 		Panels:      []crow.Panel{s.panel()},
 		Collections: []crow.Collection{s.collection()},

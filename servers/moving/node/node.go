@@ -99,7 +99,7 @@ func locate(req crow.ImportRequest) (folder fs.FS, name string, err error) {
 		return nil, "", crow.Errorf(crow.Invalid, "a folder of Crow for Node brings its own projects, so it cannot go into one")
 	case req.Folder != nil:
 		folder, name = req.Folder, databaseIn(req.Folder)
-	case IsDatabase(req.Path):
+	case isDatabase(req.Path):
 		file, err := filepath.EvalSymlinks(req.Path) // its log lies beside the real one
 		if err != nil {
 			return nil, "", err

@@ -34,8 +34,8 @@ func isHeader(head []byte) bool {
 	return len(head) >= headerSize && string(head[:16]) == magic && string(head[68:72]) == "\x00\x00\x00\x00"
 }
 
-// IsDatabase reports whether a file starts as a database of Crow for Node does.
-func IsDatabase(file string) bool {
+// isDatabase reports whether a file starts as a database of Crow for Node does.
+func isDatabase(file string) bool {
 	return isHeader(headOf(os.DirFS(filepath.Dir(file)), filepath.Base(file)))
 }
 
