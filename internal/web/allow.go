@@ -37,13 +37,14 @@ func parseAllowed(setting string) (allowList, error) {
 
 func parseAllowance(entry string) (a allowance, ok bool) {
 	if addrs, err := netip.ParsePrefix(entry); err == nil {
-		return allowance{addrs: addrs}, true
+		return allowance{addrs: addrs}, !addrs.Addr().Is4In6() // which would match nothing
 	}
 	if host, port, err := net.SplitHostPort(entry); err == nil {
-		if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		number, err := strconv.ParseUint(port, 10, 16)
+		if err != nil {
 			return a, false
 		}
-		entry, a.port = host, port
+		entry, a.port = host, strconv.FormatUint(number, 10)
 	}
 	if addr, err := netip.ParseAddr(strings.Trim(entry, "[]")); err == nil {
 		addr = addr.Unmap()
