@@ -13,7 +13,6 @@ package addon
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,8 +44,11 @@ func (m *Manager) home() string          { return m.Integrations.Config.Home }
 func (m *Manager) dir(id string) string  { return filepath.Join(launch.BundlesDir(m.home()), id) }
 func (m *Manager) data(id string) string { return launch.AddonData(m.Integrations.Config, id) }
 
-// List returns every installed bundle, by id. It starts nothing.
+// List returns every installed bundle, by id. It starts no server.
 func (m *Manager) List(ctx context.Context) ([]Status, error) {
+	if err := m.Recover(ctx); err != nil {
+		return nil, err
+	}
 	bundles, err := Installed(m.home())
 	all := make([]Status, len(bundles))
 	for i, b := range bundles {
@@ -91,11 +93,7 @@ func (m *Manager) status(ctx context.Context, b Bundle) (s Status, err error) {
 // Parts names what an add-on brings.
 func (s Status) Parts() string {
 	var parts []string
-	count := func(n int, noun string) {
-		if n > 0 {
-			parts = append(parts, fmt.Sprint(n, " ", noun, crow.FactIf(n != 1, "s")))
-		}
-	}
+	count := func(n int, noun string) { parts = append(parts, crow.FactIf(n > 0, crow.Count(n, noun, noun+"s"))) }
 	if s.Server != nil {
 		count(s.Server.Tools, "tool")
 	}

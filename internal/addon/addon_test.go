@@ -86,7 +86,7 @@ func TestLifeInTheNest(t *testing.T) {
 	data, env := launch.AddonData(apptest.Of(c).Config, "tides"), call(c, "env")
 	c.Want(env, "TIDE_KEY=sesame", "UNITS=feet", "CROW_ADDON_DATA="+data)
 	c.WantNo(env+read(filepath.Join(apptest.Of(c).Config.Home, "bundles", "tides", ".env")), "SPARE", "AUTHORS")
-	c.Want(read(addon.Skills(apptest.Of(c).Config.Home)[0].Path), "one")
+	c.Want(c.Page("/dashboard/skills/main").Value("text"), "one")
 	c.Want(c.Page("/dashboard/integrations").Text, "No integrations")
 
 	write(t, filepath.Join(data, "log"), "high water")

@@ -2,15 +2,9 @@ package addon
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/integration"
@@ -18,86 +12,44 @@ import (
 
 const logLines = 15
 
-// undo lists the steps that take back an installation, in the order in which it was done.
-type undo []func() error
-
-func (u *undo) add(step func() error) { *u = append(*u, step) }
-
-func (u undo) run() (err error) {
-	for _, step := range slices.Backward(u) {
-		err = errors.Join(err, step())
-	}
-	return err
-}
-
-// lock waits until no other process installs or removes anything.
-func (m *Manager) lock(ctx context.Context) (*flock.Flock, error) {
-	if err := os.MkdirAll(m.home(), 0o700); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(m.home(), "bundles.lock"))
-	_, err := lock.TryLockContext(ctx, 20*time.Millisecond)
-	return lock, err
-}
-
 // Install does exactly what the plan showed, and starts the add-on once unless
 // it lacks a variable. If anything fails, all is put back as it was, an older
-// version and its approval included.
+// version and its approval included. If the process is killed, the next does that.
 func (m *Manager) Install(ctx context.Context, p Plan) error {
 	lock, err := m.lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	var back undo
-	if err = m.install(ctx, p, &back); err == nil {
-		return nil
-	}
-	if failure := back.run(); failure != nil {
-		if exists(filepath.Join(p.work, "old")) {
-			p.work = "" // so that Close does not delete the older version
-		}
-		return crow.Errorf(crow.Unavailable, "%s was not installed: %w\nPutting things back failed too: %w", p.Manifest.ID, err, failure)
-	}
-	return crow.Errorf(crow.Unavailable, "%s was not installed, and nothing has changed: %w", p.Manifest.ID, err)
-}
-
-func (m *Manager) install(ctx context.Context, p Plan, back *undo) error {
-	id, registry, anyway := p.Manifest.ID, m.Integrations.Registry, context.WithoutCancel(ctx)
 	if err := m.checkPlace(ctx, p.Manifest); err != nil {
 		return err
 	}
-	old, err := m.server(ctx, id)
-	if err != nil {
+	u, err := m.begin(ctx, p)
+	if err == nil {
+		if err = m.install(ctx, p, u); err == nil {
+			return m.finish(u)
+		}
+		if failure := m.takeBack(ctx, u); failure != nil {
+			return crow.Errorf(crow.Unavailable, "%s was not installed: %w\nPutting things back failed too: %w", u.ID, err, failure)
+		}
+	}
+	return crow.Errorf(crow.Unavailable, "%s was not installed, and nothing has changed: %w", u.ID, err)
+}
+
+func (m *Manager) install(ctx context.Context, p Plan, u undo) error {
+	if err := m.stopServer(ctx, u.ID); err != nil {
 		return err
 	}
-	if old != nil || p.Manifest.Server != nil {
-		restore, err := registry.Checkpoint(ctx, id)
-		if err != nil {
-			return err
-		}
-		back.add(func() error { return restore(anyway) })
-	}
-	if old != nil { // so that it stops, and the new version's tools are pinned afresh
-		if err := registry.Delete(ctx, id); err != nil {
+	if u.RanService {
+		if err := m.stopService(ctx, u.ID, false); err != nil {
 			return err
 		}
 	}
-	if m.serviceStarted(id) {
-		if err := m.stopService(ctx, id, false); err != nil {
-			return err
-		}
-		back.add(func() error { return m.startService(anyway, id) })
-	}
-	if err := m.place(p, back); err != nil {
+	if err := m.place(p, u); err != nil {
 		return err
 	}
-	if p.service != nil && len(p.Unset) == 0 {
-		back.add(func() error {
-			_ = m.stopService(anyway, id, false) // it fails as starting did if no engine runs
-			return nil
-		})
-		if err := m.startService(ctx, id); err != nil {
+	if u.StartsService {
+		if err := m.startService(ctx, u.ID); err != nil {
 			return err
 		}
 	}
@@ -107,33 +59,40 @@ func (m *Manager) install(ctx context.Context, p Plan, back *undo) error {
 	return m.approve(ctx, p)
 }
 
-// place saves the values, and swaps the staged folder for the installed one.
-func (m *Manager) place(p Plan, back *undo) error {
-	id := p.Manifest.ID
-	if !exists(m.data(id)) {
-		back.add(func() error { return os.RemoveAll(m.data(id)) })
+// stopServer forgets an add-on's server, if it has one, and waits until it has gone from every process.
+func (m *Manager) stopServer(ctx context.Context, id string) error {
+	if server, err := m.server(ctx, id); server == nil {
+		return err
 	}
-	restore, err := m.Integrations.Save(scoped(id, p.given))
+	if err := m.Integrations.Registry.Delete(ctx, id); err != nil {
+		return err
+	}
+	return m.Integrations.Registry.AwaitStop(ctx, id)
+}
+
+// place saves the values, and swaps the staged folder for the installed one.
+func (m *Manager) place(p Plan, u undo) error {
+	if err := m.Integrations.Save(scoped(u.ID, p.given)); err != nil {
+		return err
+	}
+	if p.service != nil {
+		if err := m.keepVolumes(u.ID, p.dir, p.service.Written); err != nil {
+			return err
+		}
+	}
+	h, err := m.handover(p.Staged) // again, now that nothing writes
 	if err != nil {
 		return err
 	}
-	back.add(restore)
-	if p.service != nil {
-		if err := m.keepVolumes(id, p.dir, p.service.Written); err != nil {
+	if err := h.carry(p.dir, u.Aside); err != nil {
+		return err
+	}
+	if u.HadBundle {
+		if err := os.Rename(m.dir(u.ID), m.older()); err != nil {
 			return err
 		}
 	}
-	moves := [][2]string{{p.dir, m.dir(id)}}
-	if exists(m.dir(id)) {
-		moves = slices.Insert(moves, 0, [2]string{m.dir(id), filepath.Join(p.work, "old")})
-	}
-	for _, move := range moves {
-		if err := os.Rename(move[0], move[1]); err != nil {
-			return err
-		}
-		back.add(func() error { return os.Rename(move[1], move[0]) })
-	}
-	return nil
+	return os.Rename(p.dir, m.dir(u.ID))
 }
 
 // approve registers the server, and explains a start that fails.

@@ -43,25 +43,6 @@ func readBundle(home, id string) Bundle {
 	return b
 }
 
-// A Skill is a Markdown file of an installed bundle.
-type Skill struct {
-	// Addon is the bundle's id, and Path is absolute.
-	Addon, Path string
-}
-
-// Skills returns the skills of a home's bundles, to be read in place. Those of a broken bundle are left out.
-func Skills(home string) (skills []Skill) {
-	all, _ := Installed(home) // `crow addon list` reports a folder that cannot be read
-	for _, b := range all {
-		if b.Manifest != nil {
-			for _, path := range b.Manifest.Skills {
-				skills = append(skills, Skill{b.ID, filepath.Join(b.Dir, path)})
-			}
-		}
-	}
-	return skills
-}
-
 // Version returns the manifest's version, or "".
 func (b Bundle) Version() string {
 	if b.Manifest == nil {

@@ -124,7 +124,7 @@ func (m *Manager) saveVariables(v crow.Visit) error {
 			given[variable.Name] = value
 		}
 	}
-	if _, err := m.Integrations.Save(scoped(s.ID, given)); err != nil {
+	if err := m.Integrations.Save(scoped(s.ID, given)); err != nil {
 		return invalid("%w", err)
 	}
 	if len(unset(s.Manifest, m.values(s.Manifest, nil))) == 0 {

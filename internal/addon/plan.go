@@ -33,6 +33,7 @@ type Plan struct {
 	given   map[string]string
 	server  integration.Plan
 	service *compose.Project
+	written handover
 }
 
 // Plan works out what a staged bundle would run, with the values given for its
@@ -55,6 +56,12 @@ func (m *Manager) Plan(ctx context.Context, s *Staged, given map[string]string) 
 		}
 	}
 	p.Unset = unset(man, values)
+	if p.written, err = m.handover(s); err == nil {
+		err = p.written.makeFolders(s.dir)
+	}
+	if err != nil {
+		return p, crow.Errorf(crow.Unavailable, "look for what %s has written into its bundle: %w", man.ID, err)
+	}
 	if man.Server != nil {
 		if p.server, err = m.Integrations.PlanAddon(man.Name, specOf(man), s.dir, p.given); err != nil {
 			return p, invalid("%s: server: %w%s", manifest.File, err, line(s.missing()))
@@ -104,7 +111,8 @@ func specOf(man *manifest.Manifest) launch.Spec {
 	return spec
 }
 
-// describe writes the sheet. Its digest covers all that it shows.
+// describe writes the sheet. Its digest covers all that it shows, but for the
+// files that the installed version has written, which may change while the owner reads.
 func (m *Manager) describe(p *Plan) {
 	man, sheet := p.Manifest, &p.Sheet
 	add := func(label string, lines ...string) {
@@ -146,6 +154,8 @@ func (m *Manager) describe(p *Plan) {
 	note(man.Privileged, "It is privileged: its containers can act as this machine's administrator.")
 	note(man.Privileged || man.ConsentRequired, strings.TrimSpace("It needs your explicit consent. "+consentMessage(man)))
 	sheet.Digest = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q%q%q", sheet.Facts, sheet.Notes, p.server.Sheet.Digest)))
+	note(len(p.written.kept) > 0, "What was written into its folder stays there: "+some(p.written.kept)+".")
+	note(len(p.written.aside) > 0, "These were written into its folder, and move to "+m.asideDir(man.ID)+": "+some(p.written.aside)+".")
 }
 
 // consentMessage returns the author's warning in English, or else in the first language.

@@ -3,6 +3,7 @@ package addon
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/addon/manifest"
-	"github.com/crow-mcp/crow/internal/atomicfile"
 )
 
 // A Removal says what [Manager.Remove] left.
@@ -19,16 +19,19 @@ type Removal struct {
 	// Data is the add-on's data folder, and Variables its names in .env.
 	Data      string   `json:"kept_data,omitempty"`
 	Variables []string `json:"kept_variables,omitempty"`
+	// Written is the folder with what it had written into its bundle.
+	Written string `json:"kept_written,omitempty"`
 }
 
 func (r Removal) String() string {
 	return "Removed " + r.ID + "." + crow.FactIf(r.Data != "", " Its data is kept in "+r.Data+".") +
+		crow.FactIf(r.Written != "", " What it wrote into its own folder is kept in "+r.Written+", and returns if you install it again.") +
 		crow.FactIf(len(r.Variables) > 0, " .env still has "+strings.Join(r.Variables, ", ")+".")
 }
 
 // Remove stops an add-on in every process and deletes its bundle. Its data
-// folder, Docker volumes and values stay, unless deleteData is set, which also
-// works for one that was removed before.
+// folder, what it wrote into the bundle, its Docker volumes and its values stay,
+// unless deleteData is set, which also works for one that was removed before.
 func (m *Manager) Remove(ctx context.Context, id string, deleteData bool) (r Removal, err error) {
 	lock, err := m.lock(ctx)
 	if err != nil {
@@ -48,17 +51,18 @@ func (m *Manager) Remove(ctx context.Context, id string, deleteData bool) (r Rem
 	}
 	if s.Manifest == nil {
 		s.Manifest, _ = manifest.Load(m.record(id)) // without one, only the data folder is known
-	} else if err := m.keepRecord(id); err != nil {
-		return r, err
 	}
 	if m.serviceStarted(id) || deleteData && s.Manifest != nil && s.Manifest.Docker != nil {
 		if err := m.stopService(ctx, id, deleteData); err != nil {
 			return r, crow.Errorf(crow.Unavailable, "%s was not removed, since its containers may still run: %w", id, err)
 		}
 	}
-	if server != nil {
-		if err := m.Integrations.Registry.Delete(ctx, id); err != nil {
-			return r, err
+	if err := m.stopServer(ctx, id); err != nil {
+		return r, err
+	}
+	if exists(m.dir(id)) && !deleteData {
+		if r.Written, err = m.keepRecord(id); err != nil {
+			return r, crow.Errorf(crow.Unavailable, "%s was stopped, but not removed: %w", id, err)
 		}
 	}
 	if err := m.discard(m.dir(id)); err != nil {
@@ -70,24 +74,34 @@ func (m *Manager) Remove(ctx context.Context, id string, deleteData bool) (r Rem
 		for _, name := range own {
 			blank[name] = ""
 		}
-		if _, err := m.Integrations.Save(blank); err != nil {
+		if err := m.Integrations.Save(blank); err != nil {
 			return r, err
 		}
 		return Removal{ID: id}, errors.Join(os.RemoveAll(m.data(id)), os.RemoveAll(m.record(id)))
 	}
-	return Removal{ID: id, Data: crow.FactIf(exists(m.data(id)), m.data(id)), Variables: own}, nil
+	return Removal{ID: id, Data: crow.FactIf(exists(m.data(id)), m.data(id)), Variables: own, Written: r.Written}, nil
 }
 
-// record is the folder with a removed add-on's manifest, which tells what values and volumes it left.
+// record is the folder with what is left of a removed add-on's bundle: the files
+// that were written into it, and the manifest, which names its values and volumes.
 func (m *Manager) record(id string) string { return filepath.Join(m.home(), "bundles.removed", id) }
 
-func (m *Manager) keepRecord(id string) error {
-	f, err := os.Open(filepath.Join(m.dir(id), manifest.File))
+// keepRecord writes the record, and returns its folder if anything was written into the bundle.
+func (m *Manager) keepRecord(id string) (folder string, err error) {
+	written, _, err := writtenIn(m.dir(id))
 	if err != nil {
-		return err
+		return "", err
 	}
-	defer f.Close()
-	return atomicfile.Write(filepath.Join(m.record(id), manifest.File), f, 0o600)
+	folder = crow.FactIf(len(written) > 0, m.record(id))
+	for _, name := range []string{manifest.File, shippedFile} {
+		if exists(filepath.Join(m.dir(id), name)) {
+			written[name] = 0
+		}
+	}
+	if err := os.RemoveAll(m.record(id)); err != nil {
+		return "", err
+	}
+	return folder, copyFiles(m.record(id), m.dir(id), slices.Collect(maps.Keys(written)))
 }
 
 func (m *Manager) checkUnneeded(id string) error {

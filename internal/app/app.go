@@ -106,7 +106,15 @@ func New(cfg *config.Config, db *database.DB, log *slog.Logger, now func() time.
 
 // Open creates the data folder and the database if need be, and brings the
 // tables up to date. Call [App.Close] whether or not it succeeds.
-func (a *App) Open(ctx context.Context) error { return a.open(ctx, a.Backups.BeforeMigration) }
+func (a *App) Open(ctx context.Context) error {
+	if err := a.open(ctx, a.Backups.BeforeMigration); err != nil {
+		return err
+	}
+	if err := a.Addons.Recover(ctx); err != nil {
+		a.Env.Log.Warn("an add-on may be half installed", "error", err)
+	}
+	return nil
+}
 
 func (a *App) open(ctx context.Context, precaution func(context.Context) error) error {
 	if err := os.MkdirAll(a.Config.DataDir, 0o700); err != nil {

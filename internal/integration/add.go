@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
+	"maps"
 	"slices"
 
 	"github.com/crow-mcp/crow"
@@ -55,12 +55,6 @@ func (m *Manager) PlanAddon(title string, spec launch.Spec, staged string, value
 	return m.preview(reg, Request{Values: values, staged: staged})
 }
 
-// Save writes values to .env, and returns a function that puts back what was there.
-func (m *Manager) Save(values map[string]string) (restore func() error, err error) {
-	before := m.savedAll(values)
-	return func() error { return m.restore(before) }, m.restore(values)
-}
-
 // saved returns a value of .env. A file that cannot be read is reported on saving or starting.
 func (m *Manager) saved(name string) string {
 	value, _ := m.Config.Saved(name)
@@ -71,25 +65,23 @@ func (m *Manager) saved(name string) string {
 // tools. If only that start fails, the integration stays, and the error is
 // [crow.Unavailable].
 func (m *Manager) Add(ctx context.Context, p Plan) error {
-	before := m.savedAll(p.values)
+	before := m.Saved(p.values)
 	err := m.add(ctx, p)
 	if err != nil && crow.KindOf(err) != crow.Unavailable {
-		return errors.Join(err, m.restore(before))
+		return errors.Join(err, m.Save(before))
 	}
 	return err
 }
 
 func (m *Manager) add(ctx context.Context, p Plan) error {
-	if len(p.values) > 0 {
-		if err := m.Config.SaveAll(p.values); err != nil {
-			return crow.Errorf(crow.Invalid, "%w", err)
-		}
+	if err := m.Save(p.values); err != nil {
+		return crow.Errorf(crow.Invalid, "%w", err)
 	}
 	return m.Registry.Add(ctx, p.Registration, p.Sheet.Digest)
 }
 
-// savedAll returns what .env has now for each name of values.
-func (m *Manager) savedAll(values map[string]string) map[string]string {
+// Saved returns what .env has now for each name of values.
+func (m *Manager) Saved(values map[string]string) map[string]string {
 	saved := map[string]string{}
 	for name := range values {
 		saved[name] = m.saved(name)
@@ -97,12 +89,12 @@ func (m *Manager) savedAll(values map[string]string) map[string]string {
 	return saved
 }
 
-// restore makes .env have these values, such as those that savedAll returned.
-func (m *Manager) restore(before map[string]string) error {
-	if reflect.DeepEqual(m.savedAll(before), before) {
+// Save makes .env have these values, such as those that [Manager.Saved] returned.
+func (m *Manager) Save(values map[string]string) error {
+	if maps.Equal(m.Saved(values), values) {
 		return nil
 	}
-	return m.Config.SaveAll(before)
+	return m.Config.SaveAll(values)
 }
 
 // Set saves a value that an outside server declares and lacks, for that server alone.

@@ -137,7 +137,7 @@ func (m *Manager) Take(ctx context.Context, move *Move) error {
 		}
 		return nil
 	}
-	before := m.savedAll(move.plan.values)
+	before := m.Saved(move.plan.values)
 	err := m.measure(ctx, move, m.add(ctx, move.plan))
 	if err == nil {
 		return nil
@@ -146,7 +146,7 @@ func (m *Manager) Take(ctx context.Context, move *Move) error {
 	if err = m.Registry.Delete(context.WithoutCancel(ctx), move.Name); crow.KindOf(err) == crow.NotFound {
 		err = nil
 	}
-	return errors.Join(err, m.restore(before))
+	return errors.Join(err, m.Save(before))
 }
 
 // measure counts the tools of a server that has started.

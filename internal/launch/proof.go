@@ -119,9 +119,9 @@ func (g *Gate) recordPath(id string) string {
 	return g.secret(fmt.Sprintf("approvals/%x", sha256.Sum256([]byte(id))))
 }
 
-// Keep returns a function that puts the approvals of these ids back as they are
-// now, for a change that is undone as a whole.
-func (g *Gate) Keep(ids ...string) (restore func() error, err error) {
+// Records returns this machine's half of the approvals of these ids, for a
+// change that may be undone as a whole by [Gate.PutBack].
+func (g *Gate) Records(ids ...string) (map[string][]byte, error) {
 	records := map[string][]byte{}
 	for _, id := range ids {
 		if saved, err := os.ReadFile(g.recordPath(id)); err == nil {
@@ -130,11 +130,13 @@ func (g *Gate) Keep(ids ...string) (restore func() error, err error) {
 			return nil, crow.Errorf(crow.Unavailable, "read the approval: %w", err)
 		}
 	}
-	return func() error {
-		err := g.Withdraw(ids...)
-		for id, saved := range records {
-			err = errors.Join(err, atomicfile.Write(g.recordPath(id), bytes.NewReader(saved), 0o600))
-		}
-		return err
-	}, nil
+	return records, nil
+}
+
+// PutBack makes the proofs hold again that held when [Gate.Records] was called.
+func (g *Gate) PutBack(records map[string][]byte) (err error) {
+	for id, saved := range records {
+		err = errors.Join(err, atomicfile.Write(g.recordPath(id), bytes.NewReader(saved), 0o600))
+	}
+	return err
 }

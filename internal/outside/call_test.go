@@ -135,6 +135,12 @@ func TestJunk(t *testing.T) {
 	equal(t, r.text("echo"), "{}")
 }
 
+func TestACallerHearsOfJunkAtTheStart(t *testing.T) {
+	r := approved(t)
+	r.mock.SetMode(outsidetest.PrintsJunk)
+	r.fails("echo", crow.Unavailable, `printed "<html>junk</html>" in place of an MCP message; if it is only slow to start`)
+}
+
 func TestAHungStartHoldsUpNothingElse(t *testing.T) {
 	r := approved(t)
 	r.Integrate("north", outsidetest.New(t).Connection())

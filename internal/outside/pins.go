@@ -22,6 +22,8 @@ type pins struct {
 	Pinned []crow.OutsideTool
 	// Seen is the latest list, or nil if that is Pinned.
 	Seen []crow.OutsideTool
+	// Banner says that the server has been seen to print other text as it starts, and yet to work.
+	Banner bool
 }
 
 // Changes are the tools that are withheld.
@@ -128,9 +130,9 @@ func (r *Registry) repin(ctx context.Context, name string, change func(tx crow.T
 }
 
 // saw stores the list that a server gave while w was its approval.
-func (r *Registry) saw(ctx context.Context, w row, tools []crow.OutsideTool) error {
+func (r *Registry) saw(ctx context.Context, w row, tools []crow.OutsideTool, banner bool) error {
 	e, err := r.server(ctx, w.Name)
-	if err != nil || !e.pins.Open && slices.EqualFunc(e.pins.seen(), tools, sameTool) {
+	if err != nil || !e.pins.Open && (e.pins.Banner || !banner) && slices.EqualFunc(e.pins.seen(), tools, sameTool) {
 		return err
 	}
 	return r.repin(ctx, w.Name, func(tx crow.Tx, p *pins) error {
@@ -139,7 +141,7 @@ func (r *Registry) saw(ctx context.Context, w row, tools []crow.OutsideTool) err
 		} else if now.Proof != w.Proof {
 			return errWithdrawn
 		}
-		if p.Open {
+		if p.Banner = p.Banner || banner; p.Open {
 			p.Open, p.Pinned = false, tools
 		} else {
 			p.Seen = tools

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/child"
 	"github.com/crow-mcp/crow/internal/launch"
@@ -48,6 +50,9 @@ type run struct {
 	gone    chan struct{} // closed once the process has gone too
 	session *link.Session
 	process *child.Process // nil for a URL
+	running *flock.Flock   // nil but for an add-on
+	// banner says that it printed something before its first answer.
+	banner bool
 
 	launched, served atomic.Bool
 	// spent is set on an HTTP session that takes no new calls. Those under way
@@ -113,6 +118,9 @@ func (n *run) live(before *run) {
 	}
 	if n.process != nil {
 		n.process.Stop(grace)
+	}
+	if n.running != nil {
+		_ = n.running.Close()
 	}
 	n.saveLog()
 }

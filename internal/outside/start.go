@@ -18,7 +18,15 @@ func (n *run) start() error {
 	if err != nil {
 		return err
 	}
-	events := link.Events{ToolsChanged: func() { n.stale.Store(true) }, Junk: n.log.note}
+	junk := make(chan string, 1)
+	events := link.Events{ToolsChanged: func() { n.stale.Store(true) }, Junk: func(line string) string {
+		line = n.log.note(line)
+		select {
+		case junk <- line:
+		default:
+		}
+		return line
+	}}
 	if n.Kind == crow.OutsideURL {
 		err = n.dial(c, events)
 	} else {
@@ -30,13 +38,31 @@ func (n *run) start() error {
 	n.launched.Store(true)
 	ctx, stop := n.limited()
 	defer stop()
-	if err := n.session.Initialize(ctx, n.registry.version); err != nil {
-		if line := n.log.lastNote(); line != "" && ctx.Err() != nil {
-			return fmt.Errorf("%w, and printed %.80q in place of an MCP message", err, line)
-		}
+	if err := n.handshake(ctx, junk); err != nil {
 		return err
 	}
 	return n.list(ctx)
+}
+
+// handshake waits until ctx ends or, once a line of junk has come, for the limit on junk.
+func (n *run) handshake(ctx context.Context, junk <-chan string) error {
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	go func() {
+		select {
+		case <-junk:
+			timer := time.AfterFunc(n.limits.junk, func() { giveUp(link.ErrSilent) })
+			context.AfterFunc(ctx, func() { timer.Stop() })
+		case <-ctx.Done():
+		}
+	}()
+	err := n.session.Initialize(ctx, n.registry.version)
+	line := n.log.lastNote()
+	if n.banner = line != ""; err != nil && n.banner && ctx.Err() != nil {
+		return fmt.Errorf("%w, and printed %.80q in place of an MCP message%s", err, line,
+			crow.FactIf(errors.Is(err, link.ErrSilent), "; if it is only slow to start, set "+startSetting+"=1m"))
+	}
+	return err
 }
 
 func (n *run) list(ctx context.Context) error {
@@ -45,10 +71,18 @@ func (n *run) list(ctx context.Context) error {
 		return err
 	}
 	defer n.registry.lists.Add(1)
-	return n.registry.saw(ctx, n.row, readTools(entries, n.log.note))
+	return n.registry.saw(ctx, n.row, readTools(entries, n.log.note), n.banner)
 }
 
-func (n *run) spawn(events link.Events) error {
+func (n *run) spawn(events link.Events) (err error) {
+	if IsAddon(n.Registration) { // first, so that an installation either waits for this run or has ended its approval
+		if n.running, err = n.registry.running(n.Name); err == nil {
+			err = n.running.RLock()
+		}
+		if err != nil {
+			return err
+		}
+	}
 	command, err := n.registry.gateOf(n.Name, nil).Prepare(n.Name, n.Connection, n.Proof)
 	if err != nil {
 		return err

@@ -15,10 +15,19 @@ const (
 	longestPause = time.Minute
 )
 
-// limits are the settings for time.
-type limits struct{ start, call, idle time.Duration }
+// How long a server that prints junk as it starts has left to answer: for a
+// caller, and for the owner, whose start may be the one that installs it.
+const (
+	junkInCall   = time.Second
+	junkForOwner = 10 * time.Second
+)
 
-func (r *Registry) limits() (l limits, err error) {
+const startSetting = "CROW_OUTSIDE_START_TIMEOUT"
+
+// limits are the times that one run is given.
+type limits struct{ start, junk, call, idle time.Duration }
+
+func (r *Registry) limits(e *entry, forOwner bool) (l limits, err error) {
 	read := func(name string, fallback time.Duration) time.Duration {
 		text := r.env.Getenv(name)
 		if text == "" {
@@ -33,9 +42,17 @@ func (r *Registry) limits() (l limits, err error) {
 		}
 		return d
 	}
-	l.start = read("CROW_OUTSIDE_START_TIMEOUT", time.Minute)
+	l.start = read(startSetting, time.Minute)
 	l.call = read("CROW_OUTSIDE_CALL_TIMEOUT", 2*time.Minute)
 	l.idle = read("CROW_OUTSIDE_IDLE_TIMEOUT", 10*time.Minute)
+	switch {
+	case e.pins.Banner || r.env.Getenv(startSetting) != "":
+		l.junk = l.start
+	case forOwner:
+		l.junk = junkForOwner
+	default:
+		l.junk = junkInCall
+	}
 	return l, err
 }
 
@@ -66,7 +83,7 @@ func (r *Registry) use(e *entry, afresh bool) (*run, error) {
 				last.explain(context.Background(), context.Cause(last.life)), max(wait.Round(time.Second), time.Second))
 		}
 	}
-	l, err := r.limits()
+	l, err := r.limits(e, afresh)
 	if err != nil {
 		return nil, err
 	}

@@ -20,8 +20,8 @@ import (
 const MaxMessage = 32 << 20
 
 // junkGrace is how soon a message must follow a line that is none, while a
-// request waits. Before its first answer a server may print anything, since an
-// installer may still be at work.
+// request waits. Before the first answer, that is for the caller of
+// [Session.Initialize] to judge, since an installer may still be at work.
 const junkGrace = time.Second
 
 var (

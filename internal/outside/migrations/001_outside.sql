@@ -13,8 +13,6 @@ CREATE TABLE outside_servers (
     log            TEXT NOT NULL DEFAULT ''
 ) STRICT;
 
-CREATE UNIQUE INDEX outside_servers_name ON outside_servers (name COLLATE NOCASE);
-
 CREATE TABLE outside_tools (
     server   TEXT PRIMARY KEY REFERENCES outside_servers ON DELETE CASCADE,
     tools    INTEGER NOT NULL,
