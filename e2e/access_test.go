@@ -28,6 +28,7 @@ const (
 // TestAccess walks every route, tool, prompt and resource that the binary
 // admits to: as nobody, as a read-only token and as a one-project token.
 func TestAccess(t *testing.T) {
+	t.Parallel()
 	home := harness.NewHome(t, "CROW_LOG=debug", "CROW_BLOG_ADDRESS=127.0.0.1:0")
 	plantSecrets(home)
 	names := plantFilesAndPosts(t, home)

@@ -10,6 +10,7 @@ import (
 )
 
 func TestInstallAddonFromGit(t *testing.T) {
+	t.Parallel()
 	home, repository := harness.NewHome(t), t.TempDir()
 	git := func(args ...string) {
 		t.Helper()

@@ -13,6 +13,7 @@ import (
 
 // TestNewAddon takes each template from `crow addon new` to its first calls, outside the checkout.
 func TestNewAddon(t *testing.T) {
+	t.Parallel()
 	for language, prepare := range map[string]func(workshop){"go": prepareGo, "js": prepareJS, "python": preparePython} {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()

@@ -67,6 +67,7 @@ func duskPicture(t *testing.T) []byte {
 }
 
 func TestBlogFeedsInAnotherParser(t *testing.T) {
+	t.Parallel()
 	const title, excerpt = "Rooks & jackdaws: ворон 🐦", "Is 3 < 4? Write <b> to shout."
 	b := newBlogger(t)
 	audio := []byte("ID3\x04\x00\x00\x00\x00\x00\x00" + strings.Repeat("\xff\xfb\x90\x00", 500))
@@ -116,6 +117,7 @@ func TestBlogFeedsInAnotherParser(t *testing.T) {
 
 // The browser fails the test for a request to another host, as for its other faults.
 func TestBlogSiteInABrowser(t *testing.T) {
+	t.Parallel()
 	b := newBlogger(t)
 	b.home.Run("call", "add_source", "title=Counting Birds in Flight", "source_type=book", "authors=Valley Survey Group", "publication_date=2019")
 	picture := b.upload("dusk.png", "image/png", duskPicture(t))

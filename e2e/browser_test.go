@@ -20,6 +20,7 @@ type complaints struct {
 func (c *complaints) Error(args ...any) { c.text += fmt.Sprintln(args...) }
 
 func TestBrowserNoticesFaults(t *testing.T) {
+	t.Parallel()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Security-Policy", "script-src 'nonce-ours'")
 		_, _ = io.WriteString(w, `<!doctype html><html lang="en"><title>Faults</title>

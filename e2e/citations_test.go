@@ -38,6 +38,7 @@ type rendering struct {
 // TestCitationsAgreeWithPandoc compares every reference, in-text citation and the
 // order of the list with what pandoc makes of the official CSL styles.
 func TestCitationsAgreeWithPandoc(t *testing.T) {
+	t.Parallel()
 	ids, entries := readReferences(t)
 	var reasons []struct {
 		Why   string
@@ -210,6 +211,7 @@ func flatten(node any) string {
 // TestImportedCitationsAreTheSame checks that what pandoc vouches for is what a
 // user gets, after the references have passed through an import and the database.
 func TestImportedCitationsAreTheSame(t *testing.T) {
+	t.Parallel()
 	_, entries := readReferences(t)
 	file, err := filepath.Abs(referencesFile)
 	harness.Must(t, err)

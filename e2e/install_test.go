@@ -48,9 +48,15 @@ func TestInstallFromAClone(t *testing.T) {
 	harness.Must(t, err)
 	clone, bin := t.TempDir(), t.TempDir()
 	runIn(t, clone, "git", "clone", "--depth=1", "file://"+checkout, ".")
-	runIn(t, clone, "env", "GOBIN="+bin, "go", "install", "./cmd/crow")
-	harness.Must(t, os.RemoveAll(clone))
-	storeAndRecall(t, filepath.Join(bin, "crow"))
+	// At the checkout's path, Go finds the clone's packages in its cache.
+	install := append(inPlaceOf(checkout, clone), "env", "GOBIN="+bin, "go", "install", "-C", checkout, "./cmd/crow")
+	runIn(t, bin, install[0], install[1:]...)
+	storeAndRecall(t, append(inPlaceOf(checkout, t.TempDir()), filepath.Join(bin, "crow"))...) // with no source to read
+}
+
+// inPlaceOf returns the start of a command that sees one folder at another's path.
+func inPlaceOf(path, folder string) []string {
+	return []string{"unshare", "--user", "--map-root-user", "--mount", "sh", "-c", `mount --bind "$0" "$1" && shift && exec "$@"`, folder, path}
 }
 
 // TestSystemdReadsTheUnit has systemd's own parser read the unit. It installs nothing.

@@ -19,7 +19,7 @@ func TestKernelsOnARM(t *testing.T) {
 		t.Run(arch, func(t *testing.T) {
 			// QEMU delivers SIGBUS without its address, so Go takes it for a nil pointer.
 			const nativeOnly = "TestEmbedSurvivesAFileCutShort"
-			cmd := exec.CommandContext(t.Context(), "go", "test", "-count=1", "-v", "-exec", emulator, "-skip", nativeOnly,
+			cmd := exec.CommandContext(t.Context(), "go", "test", "-count=1", "-vet=off", "-v", "-exec", emulator, "-skip", nativeOnly,
 				"./internal/embed/kernel", "./internal/embed/bert", "./internal/embed/weights")
 			cmd.Dir = ".."
 			cmd.Env = append(os.Environ(), "GOARCH="+arch, "CGO_ENABLED=0")

@@ -69,17 +69,19 @@ func runJSON(t *testing.T, input, output any, program string, args ...string) {
 }
 
 func TestModelsMatchTheReference(t *testing.T) {
+	t.Parallel()
 	for model, export := range map[string]string{
 		"default":      "Xenova/all-MiniLM-L6-v2",
 		"multilingual": "", // the same encoder, so only its tokens are compared
 	} {
 		t.Run(model, func(t *testing.T) {
-			t.Setenv("CROW_MODEL", model)
+			t.Parallel()
+			setting := "CROW_MODEL=" + model
 			var status struct{ Place string }
-			runJSON(t, nil, &status, harness.NewHome(t).Binary, "model", "pull", "--json")
+			runJSON(t, nil, &status, "env", setting, harness.NewHome(t).Binary, "model", "pull", "--json")
 
 			texts := awkwardTexts()
-			got, want := dump(t, texts), embedded{}
+			got, want := dump(t, texts, setting), embedded{}
 			runJSON(t, texts, &want, "python", "clients/embed_reference.py", status.Place, export)
 			for i, text := range texts {
 				if !slices.Equal(got.IDs[i], want.IDs[i]) {
@@ -93,9 +95,7 @@ func TestModelsMatchTheReference(t *testing.T) {
 				}
 			}
 
-			t.Setenv("CROW_MODEL", status.Place) // a folder's scale is measured
-			t.Setenv("CROW_MODEL_DIR", t.TempDir())
-			measured := dump(t, nil)
+			measured := dump(t, nil, "CROW_MODEL="+status.Place, "CROW_MODEL_DIR="+t.TempDir()) // a folder's scale is measured
 			if math.Abs(got.Unrelated-measured.Unrelated) > 0.001 || math.Abs(got.Related-measured.Related) > 0.001 {
 				t.Errorf("the pinned scale is %.3f to %.3f, but it measures %.3f to %.3f", got.Unrelated, got.Related, measured.Unrelated, measured.Related)
 			}
@@ -103,9 +103,9 @@ func TestModelsMatchTheReference(t *testing.T) {
 	}
 }
 
-func dump(t *testing.T, texts []string) (out embedded) {
+func dump(t *testing.T, texts []string, settings ...string) (out embedded) {
 	t.Helper()
-	runJSON(t, texts, &out, "go", "run", "-C", "..", "./internal/embed/dump")
+	runJSON(t, texts, &out, "env", append(settings, "go", "run", "-C", "..", "./internal/embed/dump")...)
 	return out
 }
 

@@ -15,6 +15,7 @@ func fillHostile(s browser.Scope, labels ...string) {
 }
 
 func TestNestMemoryWithoutJavaScript(t *testing.T) {
+	t.Parallel()
 	home := harness.NewHome(t)
 	c := home.Stdio("memory")
 	for _, m := range []args{
@@ -82,6 +83,7 @@ func TestNestMemoryWithoutJavaScript(t *testing.T) {
 }
 
 func TestNestMemoryKeepsHostileTextAsText(t *testing.T) {
+	t.Parallel()
 	b := browser.Open(t, harness.NewHome(t))
 	for _, ending := range []string{"", "."} {
 		b.Go("/dashboard/memory/new")

@@ -18,6 +18,7 @@ const reefLibrary = `@article{okafor, author = {Okafor, Mara and Lind, Jonas}, t
 `
 
 func TestNestProjectsWithoutJavaScript(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "reef.bib")
 	harness.Must(t, os.WriteFile(file, []byte(reefLibrary), 0o600))
 	home := harness.NewHome(t)
@@ -70,6 +71,7 @@ func TestNestProjectsWithoutJavaScript(t *testing.T) {
 }
 
 func TestNestProjectsKeepHostileTextAsText(t *testing.T) {
+	t.Parallel()
 	b := browser.Open(t, harness.NewHome(t))
 	b.Go("/dashboard/projects")
 	fillHostile(b.Scope, "Name", "Description", "Tags")
@@ -103,6 +105,7 @@ func TestNestProjectsKeepHostileTextAsText(t *testing.T) {
 }
 
 func TestNestConsulting(t *testing.T) {
+	t.Parallel()
 	home := harness.NewHome(t)
 	b := browser.Open(t, home)
 	b.Go("/dashboard/consulting")

@@ -8,6 +8,7 @@ import (
 )
 
 func TestNestSkills(t *testing.T) {
+	t.Parallel()
 	home := harness.NewHome(t)
 	router := connectAs(t, home, "cursor", "router")
 	read := func() string { return router.Call("crow_discover", args{"action": "skill:consulting"}) }

@@ -15,6 +15,7 @@ import (
 )
 
 func TestNestFirstRunAndSignIn(t *testing.T) {
+	t.Parallel()
 	b := browser.New(t, harness.NewHome(t).Serve())
 	b.Go("/dashboard")
 	b.Absent("Recent activity", "Set password")
@@ -39,6 +40,7 @@ func TestNestFirstRunAndSignIn(t *testing.T) {
 }
 
 func TestNestKeepsAFormWhoseSessionHasEnded(t *testing.T) {
+	t.Parallel()
 	home := harness.NewHome(t)
 	b := browser.Open(t, home)
 	b.WithoutJavaScript() // which would ask before leaving unsaved text
@@ -102,6 +104,7 @@ func homeWithAWeek(t *testing.T) *harness.Home {
 }
 
 func TestNestHome(t *testing.T) {
+	t.Parallel()
 	home := homeWithAWeek(t)
 	b := browser.Open(t, home)
 	b.Absent("Start here", "Searched memories")
@@ -146,6 +149,7 @@ func status(gateway *harness.Gateway, token string) int {
 }
 
 func TestNestConnect(t *testing.T) {
+	t.Parallel()
 	home := homeWithAWeek(t)
 	b := browser.Open(t, home)
 	b.Press("Connect")
@@ -179,6 +183,7 @@ func TestNestConnect(t *testing.T) {
 }
 
 func TestNestSettingsWithoutJavaScript(t *testing.T) {
+	t.Parallel()
 	home := harness.NewHome(t)
 	b := browser.Open(t, home)
 	b.WithoutJavaScript()
@@ -214,6 +219,7 @@ func TestNestSettingsWithoutJavaScript(t *testing.T) {
 }
 
 func TestNestByKeyboard(t *testing.T) {
+	t.Parallel()
 	b := browser.Open(t, homeWithAWeek(t))
 	b.TabTo("Skip to content")
 	b.TabTo("Dismiss")
@@ -302,6 +308,7 @@ func crawl(t testing.TB, starts []string, visit func(path string) (links []strin
 
 // TestNestCrawl relies on the checks that the browser makes of every page.
 func TestNestCrawl(t *testing.T) {
+	t.Parallel()
 	b := browser.Open(t, homeWithHostileText(t))
 	visited, showed := 0, 0
 	starts := []string{"/dashboard", "/dashboard/nest/search?q=hostile", "/dashboard/nest/search?q=" + url.QueryEscape(browser.Hostile)}

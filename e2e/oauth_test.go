@@ -10,8 +10,10 @@ import (
 )
 
 func TestOAuthWithTheTypeScriptSDK(t *testing.T) {
+	t.Parallel()
 	for _, flavour := range []string{"v1", "v2"} {
 		t.Run(flavour, func(t *testing.T) {
+			t.Parallel()
 			home := harness.NewHome(t)
 			home.Run("call", "create_project", "name="+browser.Hostile)
 			b := browser.Open(t, home)

@@ -14,6 +14,7 @@ func TestScheduleFiresOnceWithOnlyStdioServers(t *testing.T) {
 	t.Parallel()
 	for _, count := range []int{1, 2} {
 		t.Run(fmt.Sprint(count, " running"), func(t *testing.T) {
+			t.Parallel()
 			home := harness.NewHome(t)
 			var c *harness.Client
 			for range count {

@@ -24,6 +24,7 @@ func authenticatorCode(t *testing.T, key string) string {
 }
 
 func TestSecurityPage(t *testing.T) {
+	t.Parallel()
 	home := harness.NewHome(t)
 	b := browser.Open(t, home)
 	const password = "another long password"

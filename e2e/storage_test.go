@@ -19,7 +19,7 @@ func TestStorageOnS3(t *testing.T) {
 	s3 := harness.SeaweedFS(t)
 
 	t.Run("the suites that pass on disk", func(t *testing.T) {
-		cmd := exec.Command("go", "test", "-C", "..", "-count=1", "-timeout=300s", "-v", "./servers/storage", "./servers/storage/blob")
+		cmd := exec.Command("go", "test", "-C", "..", "-count=1", "-vet=off", "-timeout=300s", "-v", "./servers/storage", "./servers/storage/blob")
 		cmd.Env = append(os.Environ(), s3.Settings("CROW_TEST_")...)
 		out, err := cmd.CombinedOutput()
 		if err != nil {

@@ -49,7 +49,6 @@ type Browser struct {
 	t        testing.TB
 	ctx      context.Context
 	noScript bool
-	audited  map[string]bool
 
 	mu     sync.Mutex
 	faults []string
@@ -80,7 +79,7 @@ func New(t testing.TB, gateway *harness.Gateway) *Browser {
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(closeTab)
 
-	b := &Browser{Gateway: gateway, t: t, ctx: ctx, audited: map[string]bool{}}
+	b := &Browser{Gateway: gateway, t: t, ctx: ctx}
 	b.Scope = Scope{b: b}
 	harness.Must(t, chromedp.Listen(ctx, b.watch))
 	t.Cleanup(b.report)

@@ -29,6 +29,9 @@ const (
 
 var axeScript = sync.OnceValues(func() ([]byte, error) { return os.ReadFile("clients/node_modules/axe-core/axe.min.js") })
 
+// audited holds the shapes of the pages that axe-core has seen, in any test.
+var audited sync.Map
+
 // watch notes the faults that the browser reports. Those of the content
 // security policy come as log entries.
 func (b *Browser) watch(event any) {
@@ -80,10 +83,8 @@ func (b *Browser) check() {
 	faults := script[[]string](b, "injected")
 	b.view(phone, dark)
 	faults = append(faults, script[[]string](b, "overflow")...)
-	shape := script[string](b, "shape")
-	audit := !b.noScript && !b.audited[shape]
+	audit := !b.noScript && isNewShape(script[string](b, "shape"))
 	if audit {
-		b.audited[shape] = true
 		axe, err := axeScript()
 		harness.Must(b.t, err)
 		Eval[bool](b, string(axe)+"\n;true")
@@ -97,6 +98,11 @@ func (b *Browser) check() {
 		b.fault("%s: %s", b.Path(), fault)
 	}
 	b.report()
+}
+
+func isNewShape(shape string) bool {
+	_, seen := audited.LoadOrStore(shape, true)
+	return !seen
 }
 
 func (b *Browser) view(width int64, scheme string) {

@@ -41,7 +41,7 @@ func Main(m *testing.M) {
 	if err != nil {
 		log.Panicf("find the checkout: %v", err)
 	}
-	build := exec.Command("go", "build", "-o", binary, "./cmd/crow")
+	build := exec.Command("go", "build", "-ldflags=-w", "-o", binary, "./cmd/crow")
 	build.Dir = filepath.Dir(strings.TrimSpace(string(module)))
 	if out, err := build.CombinedOutput(); err != nil {
 		log.Panicf("build crow: %v\n%s", err, out)
@@ -68,7 +68,10 @@ type Home struct {
 func NewHome(t testing.TB, settings ...string) *Home {
 	user := t.TempDir()
 	dir := filepath.Join(user, "crow")
-	env := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + user, "CROW_HOME=" + dir, "CROW_MODEL=off", "CROW_NOSTR_RELAYS=none", "TZ=UTC"}
+	env := []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + user, "CROW_HOME=" + dir, "CROW_MODEL=off", "CROW_NOSTR_RELAYS=none", "TZ=UTC",
+		"NODE_COMPILE_CACHE=" + filepath.Join(filepath.Dir(binary), "node"), // the same few programs start again and again
+	}
 	return &Home{Dir: dir, Binary: binary, Env: append(env, settings...), t: t}
 }
 
