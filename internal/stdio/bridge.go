@@ -82,7 +82,7 @@ func (c *conn) callTool(r *request) {
 	result, err := c.handle(r.ctx, methodCallTool, &mcp.CallToolRequest{Session: c.session, Params: params})
 	var encoded []byte
 	if err == nil {
-		encoded, err = result.(json.Marshaler).MarshalJSON()
+		encoded, err = encodeResult(result.(*mcp.CallToolResult))
 	}
 	c.finish(r, encoded, err)
 }

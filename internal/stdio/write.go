@@ -1,15 +1,42 @@
 package stdio
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // maxErrorText bounds an error's message, in which the SDK may quote a whole request.
 const maxErrorText = 500
+
+// oneLine writes any text, and escapes all that a client might take for the end of a line.
+var oneLine = json.JoinOptions(lenient, jsontext.EscapeForJS(true))
+
+// encodeResult writes the usual result, which is one text, in a single pass.
+// The SDK takes three.
+func encodeResult(r *mcp.CallToolResult) ([]byte, error) {
+	type text struct {
+		Type string `json:"type"`
+		Text string `json:"text"`
+	}
+	if len(r.Content) != 1 {
+		return r.MarshalJSON()
+	}
+	only, ok := r.Content[0].(*mcp.TextContent)
+	rest := *r
+	rest.Content = nil
+	if !ok || only.Meta != nil || only.Annotations != nil || !reflect.ValueOf(&rest).Elem().IsZero() {
+		return r.MarshalJSON()
+	}
+	return json.Marshal(struct {
+		Content [1]text `json:"content"`
+	}{[1]text{{"text", only.Text}}}, oneLine)
+}
 
 // encodeAnswer returns a response that holds err, or else result. A nil id is null.
 func encodeAnswer(id, result []byte, err error) []byte {
@@ -20,7 +47,7 @@ func encodeAnswer(id, result []byte, err error) []byte {
 			wire.Code, wire.Data = coded.Code, coded.Data
 		}
 		member = `,"error":`
-		result, _ = json.Marshal(wire) // its Data is JSON already
+		result, _ = json.Marshal(wire, oneLine) // its Data is JSON already
 	}
 	if id == nil {
 		id = []byte("null")
