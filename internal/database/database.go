@@ -11,8 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync/atomic"
+	"time"
 
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
 
 	"github.com/crow-mcp/crow"
 )
@@ -30,8 +31,13 @@ type DB struct {
 
 var _ crow.DB = (*DB)(nil)
 
-// A statement waits this long for another process's write before it fails.
-const busyTimeout = "busy_timeout(30000)"
+// A statement waits writeWait for another process's write before it fails: all
+// at once with busyTimeout, or in turns of busyTurn.
+const (
+	writeWait   = 30 * time.Second
+	busyTimeout = "busy_timeout(30000)"
+	busyTurn    = "busy_timeout(50)"
+)
 
 // The log is copied into the file once it has this many pages. The first start
 // after a process was killed reads all of the log, at about 200 pages a millisecond.
@@ -39,8 +45,9 @@ const checkpointAt = "wal_autocheckpoint(400)"
 
 // New returns the database at path. It does no I/O: call [DB.Open] before use.
 func New(path string, log *slog.Logger) *DB {
+	_, _ = sqlite.Fdatasync(true) // as durable as fsync and quicker, on systems that have it
 	db := &DB{path: path, log: log}
-	db.writer.init(source(path, "rw", busyTimeout, "synchronous(FULL)", "foreign_keys(ON)", "secure_delete(ON)",
+	db.writer.init(source(path, "rw", busyTurn, "synchronous(FULL)", "foreign_keys(ON)", "secure_delete(ON)",
 		"temp_store(MEMORY)", "journal_size_limit(8388608)", checkpointAt))
 	db.readers.init(path)
 	return db

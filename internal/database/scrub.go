@@ -22,7 +22,7 @@ func (db *DB) Scrub(ctx context.Context) error {
 		return db.explain(err)
 	}
 	// A checkpoint keeps writers out while it waits, so it waits in short turns.
-	handle := source(db.path, "rw", "busy_timeout(50)", "synchronous(FULL)")
+	handle := source(db.path, "rw", busyTurn, "synchronous(FULL)")
 	defer handle.Close()
 	for deadline := time.Now().Add(scrubWait); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
 		var busy, frames, moved int

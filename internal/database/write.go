@@ -6,6 +6,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	sqlite3 "modernc.org/sqlite/lib"
 
@@ -80,26 +81,32 @@ func (w *writer) join(ctx context.Context, f func(crow.Tx) error) (*batch, error
 	return joined, err
 }
 
-func (w *writer) begin(ctx context.Context) (err error) {
+// begin opens a transaction. It waits for another process in short turns, so
+// that it can heed ctx without a goroutine to watch it.
+func (w *writer) begin(ctx context.Context) error {
+	err := w.tryBegin(ctx)
+	for deadline := time.Now().Add(writeWait); code(err) == sqlite3.SQLITE_BUSY && time.Now().Before(deadline); {
+		err = w.tryBegin(ctx)
+	}
+	if err == nil {
+		w.batch = &batch{done: make(chan struct{})}
+	} else if w.conn != nil {
+		// A new connection starts outside any transaction, and sees a folder
+		// that has become writable.
+		_ = w.conn.close()
+		w.conn = nil
+	}
+	return err
+}
+
+func (w *writer) tryBegin(ctx context.Context) (err error) {
 	if w.conn == nil {
 		if w.conn, err = connect(ctx, w.handle); err != nil {
 			return err
 		}
 	}
-	// Unlike other statements, this one can wait, so it watches the context.
-	statement, err := w.conn.prepare(ctx, "BEGIN IMMEDIATE")
-	if err == nil {
-		_, err = statement.ExecContext(ctx)
-	}
-	if err != nil {
-		// A new connection starts outside any transaction, and sees a folder
-		// that has become writable.
-		_ = w.conn.close()
-		w.conn = nil
-		return err
-	}
-	w.batch = &batch{done: make(chan struct{})}
-	return nil
+	_, err = w.conn.Exec(ctx, "BEGIN IMMEDIATE")
+	return err
 }
 
 // leave keeps or undoes one write, and commits unless another is about to join.
