@@ -72,17 +72,17 @@ type Hits struct {
 type Searcher interface {
 	// Find returns no hits when nothing fits.
 	Find(ctx context.Context, q Query) (Hits, error)
-	// Similar returns the item that passes the filter and shares most of text's
-	// telling words, about half at least, or else the zero Item. It is quick
-	// enough to call for every new item, and never waits for a model.
-	Similar(ctx context.Context, table, text string, filter Filter) (Item, error)
+	// Similar is for an item that tx has just added. It returns another that passes
+	// the filter and shares most of its telling words, about half at least, or else
+	// the zero Item. It is quick, and finds none while an import is being indexed.
+	Similar(ctx context.Context, tx Tx, table string, added ID, filter Filter) (Item, error)
 	// Twins returns the groups of items whose first Text column has nearly the
 	// same words, each group in the order of its ids. Twins may still differ in
 	// the one word that matters.
 	Twins(ctx context.Context, table string) ([][]ID, error)
 	// Forget returns once no trace of the tables' deleted and replaced rows is
-	// left in their indexes, the database file or its log. That rewrites the
-	// database, so name all the tables in one call.
+	// left in a search index, the database file or its log. It takes time in
+	// proportion to the database, so call it once for all that was deleted.
 	Forget(ctx context.Context, tables ...string) error
 	// Meaning reports the state of search by meaning.
 	Meaning(ctx context.Context, table string) (Meaning, error)

@@ -72,7 +72,7 @@ func New(cfg *config.Config, db *database.DB, log *slog.Logger, now func() time.
 	env.GatewayURL = func(context.Context) string { return gateway.Running(a.leases()) }
 	env.Admitted = a.admitted
 	a.Search = search.New(a.DB, env)
-	a.Journal = journal.New(env, db.Scrub)
+	a.Journal = journal.New(env)
 	env.DB, env.Search, env.Journal = nest.Watch(a.DB), a.Search, a.Journal
 	a.Outside = outside.New(env, cfg, Version())
 	env.Outside = a.Outside

@@ -23,7 +23,7 @@ func (j *Journal) Erase(ctx context.Context, items ...crow.Ref) (err error) {
 	if len(erased) == 0 {
 		return err
 	}
-	if err := j.scrub(ctx, tables); err != nil {
+	if err := j.env.Search.Forget(ctx, tables...); err != nil {
 		return fmt.Errorf("%s is deleted, but traces of it may be left in the files: %w", crow.Clip(strings.Join(erased, ", "), 200), err)
 	}
 	return err
@@ -68,21 +68,6 @@ func (j *Journal) erase(ctx context.Context, item crow.Ref) (tables []string, er
 		return forget(ctx, e, crow.Map(gone, version.ref))
 	})
 	return tables, err
-}
-
-// scrub clears the files of what was deleted from tables. Search does so for
-// its collections, along with their indexes.
-func (j *Journal) scrub(ctx context.Context, tables []string) error {
-	var searched []string
-	for _, c := range j.env.Search.Collections() {
-		if slices.Contains(tables, c.Table) {
-			searched = append(searched, c.Table)
-		}
-	}
-	if len(searched) > 0 {
-		return j.env.Search.Forget(ctx, searched...)
-	}
-	return j.scrubFile(ctx)
 }
 
 // forget deletes the versions of items, and of those that they superseded.

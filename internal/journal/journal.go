@@ -26,16 +26,14 @@ var Files embed.FS
 type Journal struct {
 	env       *crow.Env
 	tables    map[string]crow.Undoable // by kind
-	scrubFile func(context.Context) error
 	listeners []crow.ErasureListener
 }
 
 var _ crow.Journal = (*Journal)(nil)
 
-// New returns a journal of no tables. It does no I/O. scrubFile clears the
-// database's files of the rows that were deleted.
-func New(env *crow.Env, scrubFile func(context.Context) error) *Journal {
-	return &Journal{env: env, tables: map[string]crow.Undoable{}, scrubFile: scrubFile}
+// New returns a journal of no tables. It does no I/O.
+func New(env *crow.Env) *Journal {
+	return &Journal{env: env, tables: map[string]crow.Undoable{}}
 }
 
 // Declare adds tables. It fails for one that is incomplete or whose kind is taken.

@@ -117,9 +117,22 @@ func TestEraseTakesWhatWentAlong(t *testing.T) {
 	f.revert(crow.NotFound, crow.Ref{Kind: "book", ID: 1})
 }
 
+// scrubCounter counts how often the files are cleared.
+type scrubCounter struct {
+	crow.Searcher
+	scrubs *int
+}
+
+func (c scrubCounter) Forget(context.Context, ...string) error {
+	*c.scrubs++
+	return nil
+}
+
 func TestErasingSeveralItemsScrubsOnce(t *testing.T) {
 	f, scrubs := start(t), 0
-	j := journal.New(f.Env, func(context.Context) error { scrubs++; return nil })
+	env := *f.Env
+	env.Search = scrubCounter{env.Search, &scrubs}
+	j := journal.New(&env)
 	f.want("", j.Declare(library(f.Env).Undoable...))
 	f.want("", j.Erase(t.Context()))
 	f.want(crow.NotFound, j.Erase(t.Context(), crow.Ref{Kind: "book", ID: 1}, crow.Ref{Kind: "book", ID: 2}, crow.Ref{Kind: "book", ID: 3}))

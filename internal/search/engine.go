@@ -12,6 +12,7 @@ import (
 	files "embed"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/database"
@@ -117,10 +118,9 @@ func (e *Engine) Forget(ctx context.Context, tables ...string) error {
 	if err := e.Settle(ctx); err != nil {
 		return err
 	}
-	for _, table := range tables {
-		x, err := e.index(table)
-		if err != nil {
-			return err
+	for _, x := range e.indexes {
+		if !slices.Contains(tables, x.Table) {
+			continue
 		}
 		// A deleted row's terms stay in FTS5 until their segment is written again.
 		if _, err := crow.Exec(ctx, e.db, x.sql("INSERT INTO {table}_fts ({table}_fts) VALUES ('optimize')")); err != nil {

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -86,11 +87,14 @@ func (it item) analyse(zone *time.Location) (terms []string, f facts) {
 // pieceSize is about how many bytes of a text are turned into tokens at a time.
 const pieceSize = 16 << 10
 
+var tokenBuffers = sync.Pool{New: func() any { return new([]words.Token) }}
+
 // tokensOf yields a text's tokens piece by piece, since they take many times
 // its size. Of their offsets, only Start counts from the start of the text.
 func tokensOf(text string) iter.Seq[words.Token] {
 	return func(yield func(words.Token) bool) {
-		tokens := make([]words.Token, 0, min(len(text), pieceSize)/5+2)
+		buffer := tokenBuffers.Get().(*[]words.Token)
+		defer tokenBuffers.Put(buffer)
 		for start, end := 0, 0; end < len(text); start = end {
 			end = min(start+pieceSize, len(text))
 			if next := strings.IndexAny(text[end:], " \n。"); next >= 0 {
@@ -98,8 +102,8 @@ func tokensOf(text string) iter.Seq[words.Token] {
 			} else {
 				end = len(text)
 			}
-			tokens = words.Append(tokens[:0], text[start:end])
-			for _, token := range tokens {
+			*buffer = words.Append((*buffer)[:0], text[start:end])
+			for _, token := range *buffer {
 				if token.Start += start; !yield(token) {
 					return
 				}

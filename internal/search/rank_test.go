@@ -129,8 +129,8 @@ func TestSimilarAndTwins(t *testing.T) {
 	d := newDeck(t, "My desk is in room 12", "The plumber comes on Thursday at nine", "the plumber is coming Thursday, at nine!", "I like rooms")
 	d.freshAndStored(func(d deck) {
 		for text, want := range map[string]crow.ID{"My desk is now in room 40": 1, "Thursday is market day in town": 0} {
-			if got, err := d.Env.Search.Similar(t.Context(), "cards", text, crow.Filter{}); err != nil || got.ID != want {
-				t.Errorf("%q is like %v, want %v (%v)", text, got, want, err)
+			if got := d.like(text); got != want {
+				t.Errorf("%q is like %v, want %v", text, got, want)
 			}
 		}
 	})

@@ -3,11 +3,9 @@ package search
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/crow-mcp/crow"
-	"github.com/crow-mcp/crow/internal/words"
 )
 
 // Two texts are close if they share closeShare of their words, on average.
@@ -19,7 +17,7 @@ const maxTried = 6
 // tellingTerms returns the different terms of text that carry meaning, sorted.
 func tellingTerms(text string) []string {
 	terms := make([]string, 0, 32)
-	for _, token := range words.Tokens(text) {
+	for token := range tokensOf(text) {
 		if !token.Stop && !token.Extra {
 			terms = append(terms, token.Term)
 		}
@@ -30,30 +28,20 @@ func tellingTerms(text string) []string {
 
 // Similar implements [crow.Searcher]. Sketches pick a few items, at about a
 // nanosecond for each in the collection, and their texts decide.
-func (e *Engine) Similar(ctx context.Context, table, text string, filter crow.Filter) (found crow.Item, err error) {
+func (e *Engine) Similar(ctx context.Context, tx crow.Tx, table string, added crow.ID, filter crow.Filter) (_ crow.Item, err error) {
 	if filter, err = e.forCaller(ctx, table, filter); err != nil {
-		return found, err
+		return crow.Item{}, err
 	}
 	x, err := e.index(table)
 	if err != nil {
-		return found, err
+		return crow.Item{}, err
 	}
-	terms, book := tellingTerms(text), &x.sketchbook
-	look := func(catchUp func(context.Context, crow.Querier, *index) error) func(crow.Querier) error {
-		return func(db crow.Querier) (err error) {
-			if err = catchUp(ctx, db, x); err == nil {
-				found, err = x.firstClose(ctx, db, best(book.like(sketchOfTerms(terms)), maxTried), terms, filter)
-			}
-			return err
-		}
+	terms, err := x.sketchbook.catchUp(ctx, tx, x, added)
+	if err != nil || len(terms) == 0 {
+		return crow.Item{}, err
 	}
-	// The lock comes first, so that the sketchbook never meets an older snapshot.
-	book.mu.Lock()
-	defer book.mu.Unlock()
-	if err = e.db.Glance(ctx, look(book.follow)); errors.Is(err, errBehind) {
-		err = e.db.Read(ctx, look(book.load))
-	}
-	return found, err
+	others := slices.DeleteFunc(x.sketchbook.like(sketchOfTerms(terms)), func(h hit) bool { return h.id == added })
+	return x.firstClose(ctx, tx, best(others, maxTried), terms, filter)
 }
 
 // firstClose returns the first of the hits that passes the filter and is close to terms, or the zero Item.

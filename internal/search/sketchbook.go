@@ -4,15 +4,14 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"sync"
 
 	"github.com/crow-mcp/crow"
 )
 
 // A sketchbook is the sketch of each item of a collection. It follows the change
 // log apart from the view, so that storing an item pays for no other analysis.
+// Only a write uses it, and writes take turns.
 type sketchbook struct {
-	mu    sync.Mutex
 	epoch int64
 	seen  int64                 // the last change taken in
 	pages map[int64]*sketchPage // by block; nil until it is loaded
@@ -24,34 +23,38 @@ type sketchPage struct {
 	sizes    [blockSize]uint8
 }
 
+// maxUnindexed is the most changes that a write analyses in order to load a sketchbook.
+const maxUnindexed = 4 * busyWrites
+
 // errBehind means that a sketchbook cannot follow the log quickly, or at all.
 var errBehind = errors.New("the sketches must be loaded")
 
-// changedGists lists the log from a change on, if the index has that epoch.
-const changedGists = `SELECT seq, item, coalesce((SELECT {gist} FROM {table} WHERE crow_log.seq > ?1 AND id = crow_log.item AND {live}), '')
-	FROM {table}_changes crow_log WHERE seq >= ?1 AND ?2 = (SELECT epoch FROM crow_search_state WHERE name = '{table}') ORDER BY seq`
-
-// follow takes in a few short changes. The log must still have the last one that it took.
-func (b *sketchbook) follow(ctx context.Context, db crow.Querier, x *index) error {
+// catchUp takes in all changes, and returns the telling terms of the item that
+// was just added. It returns none if the stored index is too far behind.
+func (b *sketchbook) catchUp(ctx context.Context, tx crow.Tx, x *index, added crow.ID) (terms []string, err error) {
+	// The log must still have the last change that was taken in.
 	from, joined, bytes := b.seen, false, 0
-	err := b.takeChanges(ctx, db, x, func(seq int64, gist string) bool {
+	terms, err = b.takeChanges(ctx, tx, x, added, func(seq int64, gist string) bool {
 		joined, bytes = joined || seq == from, bytes+len(gist)
 		return joined && seq-from <= maxSkipped && bytes <= longTexts
 	})
-	if err == nil && !joined {
-		return errBehind
+	if !errors.Is(err, errBehind) {
+		return terms, err
 	}
-	return err
+	now, err := x.state(ctx, tx)
+	if err != nil || now.Latest-now.Indexed > maxUnindexed {
+		return nil, err
+	}
+	if err := b.load(ctx, tx, x, now); err != nil {
+		return nil, err
+	}
+	return b.takeChanges(ctx, tx, x, added, func(int64, string) bool { return true })
 }
 
-// load starts again from the stored index, and takes in all changes since.
-func (b *sketchbook) load(ctx context.Context, db crow.Querier, x *index) error {
-	now, err := x.state(ctx, db)
-	if err != nil {
-		return err
-	}
+// load starts again from the stored index.
+func (b *sketchbook) load(ctx context.Context, tx crow.Tx, x *index, now state) error {
 	b.epoch, b.seen, b.pages = now.Epoch, now.Indexed, map[int64]*sketchPage{}
-	err = x.eachBlock(ctx, db, func(block int64, packed []byte) {
+	err := x.eachBlock(ctx, tx, func(block int64, packed []byte) {
 		page := b.page(block)
 		for i := range blockSize {
 			page.set(i, factsAt(packed[i*factsSize:]).sketch)
@@ -59,30 +62,43 @@ func (b *sketchbook) load(ctx context.Context, db crow.Querier, x *index) error 
 	})
 	if err != nil {
 		b.pages = nil
-		return err
 	}
-	return b.takeChanges(ctx, db, x, func(int64, string) bool { return true })
+	return err
 }
 
-// takeChanges reads the log from the last change taken in, and fails with errBehind at one that it may not take.
-func (b *sketchbook) takeChanges(ctx context.Context, db crow.Querier, x *index, may func(seq int64, gist string) bool) error {
+// changedGists lists the log from a change on, if the index has that epoch.
+const changedGists = `SELECT seq, item, coalesce((SELECT {gist} FROM {table} WHERE crow_log.seq > ?1 AND id = crow_log.item AND {live}), '')
+	FROM {table}_changes crow_log WHERE seq >= ?1 AND ?2 = (SELECT epoch FROM crow_search_state WHERE name = '{table}') ORDER BY seq`
+
+// takeChanges reads the log from the last change taken in. It fails with errBehind at one that it may
+// not take, or if the added item is not among them, as happens after a write that was rolled back.
+func (b *sketchbook) takeChanges(
+	ctx context.Context, tx crow.Tx, x *index, added crow.ID, may func(seq int64, gist string) bool,
+) (addedTerms []string, err error) {
 	if b.pages == nil {
-		return errBehind
+		return nil, errBehind
 	}
-	return db.Query(ctx, x.sql(changedGists), []any{b.seen, b.epoch}, func(row *sql.Rows) error {
+	err = tx.Query(ctx, x.sql(changedGists), []any{b.seen, b.epoch}, func(row *sql.Rows) error {
 		var seq, id int64
 		var gist string
 		if err := row.Scan(&seq, &id, &gist); err != nil {
 			return err
 		} else if !may(seq, gist) {
 			return errBehind
+		} else if seq == b.seen {
+			return nil
 		}
-		if seq > b.seen {
-			b.page(id/blockSize).set(int(id%blockSize), sketchOfTerms(tellingTerms(gist)))
-			b.seen = seq
+		terms := tellingTerms(gist)
+		b.page(id/blockSize).set(int(id%blockSize), sketchOfTerms(terms))
+		if b.seen = seq; crow.ID(id) == added {
+			addedTerms = terms
 		}
 		return nil
 	})
+	if err == nil && addedTerms == nil {
+		err = errBehind
+	}
+	return addedTerms, err
 }
 
 func (b *sketchbook) page(block int64) *sketchPage {

@@ -42,7 +42,12 @@ func (in storeInput) audience() audience { return audience{in.origin, in.Source 
 // repeated returns the live memory that a store repeats, or the zero memory.
 // The same words with another context tell of another occasion, and are no repeat.
 func repeated(ctx context.Context, q crow.Querier, in storeInput) (repeat memory, err error) {
-	same, err := selectMemories(ctx, q, "WHERE digest = ? AND "+audienceIsKnown+" ORDER BY id", digest(in.Content))
+	// Nearly always there is none, and one column is quicker to ask for than all.
+	ids, err := crow.All[crow.ID](ctx, q, "SELECT id FROM memories WHERE digest = ?", digest(in.Content))
+	if len(ids) == 0 {
+		return repeat, err
+	}
+	same, err := selectMemories(ctx, q, "WHERE id IN (SELECT value FROM json_each(?)) AND "+audienceIsKnown+" ORDER BY id", crow.JSONList(ids))
 	for _, m := range same {
 		switch {
 		case m.audience() != in.audience() || canonical(m.Content) != canonical(in.Content):

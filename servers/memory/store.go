@@ -51,15 +51,16 @@ func (s server) store(ctx context.Context, in storeInput) (_ crow.Result, err er
 	var near crow.Item
 	err = errAlters
 	if in.Supersedes == 0 {
-		if near, err = s.closeTo(ctx, in); err != nil { // it is only a hint
-			s.Log.WarnContext(ctx, "could not look for a close memory", "error", err)
-		}
 		err = s.DB.Write(ctx, func(tx crow.Tx) (err error) {
-			r, err = s.put(ctx, tx, in)
-			if err == nil && r.Amended {
+			switch r, err = s.put(ctx, tx, in); {
+			case err != nil:
+				return err
+			case r.Amended:
 				return errAlters
+			case !r.Repeat:
+				near = s.closeTo(ctx, tx, r.ID, in)
 			}
-			return err
+			return nil
 		})
 	}
 	if errors.Is(err, errAlters) {
@@ -125,13 +126,17 @@ func (s server) put(ctx context.Context, tx crow.Tx, in storeInput) (receipt, er
 }
 
 // closeTo returns the memory with the same audience that a new one may outdate, if there is one.
-func (s server) closeTo(ctx context.Context, in storeInput) (crow.Item, error) {
+func (s server) closeTo(ctx context.Context, tx crow.Tx, added crow.ID, in storeInput) crow.Item {
 	if !mayRead(ctx) || !mayUpdate(ctx) { // the hint shows it, and says to update
-		return crow.Item{}, nil
+		return crow.Item{}
 	}
-	return s.Search.Similar(ctx, memoriesTable, in.Content, crow.Filter{}.And(
+	near, err := s.Search.Similar(ctx, tx, memoriesTable, added, crow.Filter{}.And(
 		"content != ? AND instance_id IS nullif(?, '') AND project_id IS ? AND (source IS ?) = ?",
 		in.Content, in.InstanceID, in.ProjectID, makerLab, in.Source == makerLab))
+	if err != nil { // it is only a hint
+		s.Log.WarnContext(ctx, "could not look for a close memory", "error", err)
+	}
+	return near
 }
 
 func (r receipt) result(old crow.Item) crow.Result {
