@@ -43,7 +43,7 @@ func (s server) addBackend(ctx context.Context, b backend, need capability) (sav
 	b.Name = crow.OneLine(b.Name)
 	change, err = s.Journal.Change(ctx, "Registered a backend", func(tx crow.Edit) (err error) {
 		if b.ProjectID == 0 {
-			p, err := s.insertProject(ctx, tx, createProjectInput{Name: b.Name, Type: "data_connector", Tags: b.Tags})
+			p, err := s.insertProject(ctx, tx, createProjectInput{Name: b.Name, Type: dataConnector, Tags: b.Tags})
 			if err != nil {
 				return err
 			}

@@ -124,7 +124,7 @@ func (s server) findNotes(ctx context.Context, in searchNotesInput) (p crow.Page
 		if filter, err = s.scope(ctx, project, readNotes); err != nil {
 			return p, err
 		}
-		if filter = filter.With(ofType); source != 0 {
+		if filter = ofType.With(filter); source != 0 { // the cheaper condition comes first
 			return s.notesOn(inspecting(ctx, project), source, filter, in.Limit, in.Offset)
 		}
 		hits, err = s.newestNotes(ctx, filter, in.Limit, in.Offset)
@@ -137,7 +137,7 @@ func (s server) findNotes(ctx context.Context, in searchNotesInput) (p crow.Page
 }
 
 func (s server) newestNotes(ctx context.Context, filter crow.Filter, limit, offset int) (hits crow.Hits, err error) {
-	if hits.Total, err = total(ctx, s.DB, "note_counts", filter); err == nil {
+	if hits.Total, err = total(ctx, s.DB, "note_counts", filter); err == nil && offset < hits.Total {
 		hits.IDs, err = crow.All[crow.ID](ctx, s.DB,
 			"SELECT id FROM research_notes WHERE "+filter.SQL()+" ORDER BY "+noteOrder+" LIMIT ? OFFSET ?", filter.Args(limit, offset)...)
 	}

@@ -11,6 +11,8 @@ const (
 	projectKind   = "project"
 	projectsTable = "projects"
 	archived      = "archived"
+	// dataConnector is the type of project that is made for a backend.
+	dataConnector = "data_connector"
 	// learnerProfile is the type of project that lists leave out unless asked.
 	learnerProfile = "learner_profile"
 

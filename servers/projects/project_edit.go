@@ -22,7 +22,8 @@ func (s server) createProject(ctx context.Context, in createProjectInput) (crow.
 		p, err = s.insertProject(ctx, tx, in)
 		return err
 	})
-	result := crow.Textf("Project created (id: %d, slug: %s).", p.ID, p.Slug).WithData(p)
+	hint := crow.FactIf(p.Type == dataConnector, " Any backend serves it: give this project_id to query_backend with save_as, or to register_backend for a new one.")
+	result := crow.Textf("Project created (id: %d, slug: %s).%s", p.ID, p.Slug, hint).WithData(p)
 	result.Act.Added = crow.Ref{Kind: projectKind, ID: p.ID}
 	return result, err
 }

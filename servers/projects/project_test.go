@@ -94,3 +94,9 @@ func TestArchivingHidesAndFreezes(t *testing.T) {
 	wantIDs(t, c.Call("search_sources", args{"query": "parrotfish"}), 1)
 	c.Create("add_note", args{"project_id": 1, "content": "Back at work"})
 }
+
+func TestANewDataConnectorSaysHowToUseABackend(t *testing.T) {
+	c := start(t)
+	c.Want(c.Call("create_project", args{"name": "Trends", "type": "data_connector"}), "query_backend with save_as")
+	c.WantNo(c.Call("create_project", args{"name": "Essay"}), "backend")
+}

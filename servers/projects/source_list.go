@@ -117,7 +117,7 @@ func (s server) listSources(ctx context.Context, in listSourcesInput) (crow.Resu
 	if err != nil {
 		return crow.Result{}, err
 	}
-	filter = filter.With(in.filter()).AndIf("backend_id = (SELECT b.id FROM data_backends b WHERE b.id = ?)", in.BackendID)
+	filter = in.filter().AndIf("backend_id = (SELECT b.id FROM data_backends b WHERE b.id = ?)", in.BackendID).With(filter) // the dearest comes last
 	p, err := s.pageOfSources(ctx, filter, in.SortBy, in.Limit, in.Offset)
 	return p.Result(crow.Count(p.Total, "source", "sources")+".", listedSource.item), err
 }

@@ -117,7 +117,8 @@ func (s server) backendTools() []crow.Tool {
 			WithHelp("Which databases, datasets and data sources are connected, and whether each works.\n" +
 				"status is pending_approval, disconnected (approved; starts on use), connected or error."),
 		crow.NewTool("crow_backend_schema", "Show a backend's tables or tools.", crow.Reads|crow.Reaches, s.backendSchema).
-			WithHelp("What a data backend provides, to know before a query: a database's tables and columns, or an MCP server's tools and their parameters."),
+			WithHelp("What a data backend provides, to know before a query: a database's tables and columns, or an MCP server's tools and their parameters.\n" +
+				"In place of id, backend_id takes its name."),
 		crow.NewTool("crow_query_backend", "Query a backend; save the result.", crow.Changes|crow.Reaches, s.queryBackend).AsCommon().
 			WithHelp("Get live data, figures or results from a connected database or dataset with one read-only sql statement, or call an MCP " +
 				"backend's tool with params.\n" +

@@ -7,7 +7,10 @@
 //
 // SQLite runs in a second process, started from the running binary, so it can
 // be stopped at a limit. Linking this package is all that a binary needs for
-// that. Errors that a user can act on are [crow.Error] values.
+// that. A server gets a connection for each query, with a read-only transaction
+// and a time limit of its own.
+//
+// Errors that a user can act on are [crow.Error] values.
 package dataset
 
 import (

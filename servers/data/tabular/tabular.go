@@ -2,6 +2,12 @@
 //
 // Rows are read once, into a spool file, while each column is profiled. Only
 // then is a column's type chosen, so its last value counts as much as its first.
+// A column is INTEGER or REAL only if all of its values are, and its dates become
+// ISO 8601 only if one order of day and month fits them all. Whatever is in doubt
+// stays TEXT as typed, and the [Account] says why.
+//
+// header.go finds the table among titles, comments and rows of units. An import
+// needs free space for about twice the data.
 package tabular
 
 import (

@@ -4,6 +4,10 @@
 //	for _, r := range cite.Bibliography(cite.APA, entries) {
 //		fmt.Println(r.Text)
 //	}
+//
+// e2e/citations_test.go compares its output with what pandoc makes of the
+// official CSL styles. At least 95% must be identical, and each difference
+// stands with its reason in e2e/testdata/citations/differences.json.
 package cite
 
 import (
