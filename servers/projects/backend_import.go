@@ -36,7 +36,7 @@ func (s server) importTable(ctx context.Context, req crow.ImportRequest) (crow.R
 	draft := filepath.Join(s.datasetsDir(), ".import-"+crow.NewUUID()+".db")
 	defer os.Remove(draft) // unless it was moved into place
 	account, err := tabular.Import(ctx, req.Name, req.File, draft, tabular.Options{
-		DryRun: req.DryRun, Progress: func(rows int64) { s.Log.Info("importing", "file", req.Name, "rows", rows) },
+		Size: req.Size, DryRun: req.DryRun, Progress: func(rows int64) { s.Log.Info("importing", "file", req.Name, "rows", rows) },
 	})
 	if err != nil {
 		return crow.Result{}, err

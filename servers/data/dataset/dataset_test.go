@@ -160,6 +160,8 @@ func TestLimits(t *testing.T) {
 	wantError(t, err, crow.Invalid, "time limit")
 	_, err = dataset.Query(t.Context(), source, "SELECT length(randomblob(400000000))", dataset.Limits{})
 	wantError(t, err, crow.Invalid, "memory limit")
+	_, err = dataset.Query(t.Context(), source, "SELECT 1"+strings.Repeat(" ", 1<<20), dataset.Limits{})
+	wantError(t, err, crow.Invalid, "1 MiB")
 }
 
 func TestConcurrentQueriesGetTheirOwnAnswers(t *testing.T) {

@@ -41,6 +41,8 @@ func Accepts(name string) bool {
 
 // Options adjust an [Import].
 type Options struct {
+	// Size, if known, is the file's length, so that one which is too large is not read.
+	Size int64
 	// DryRun gives the account and leaves no file.
 	DryRun bool
 	// Progress, if set, is told the rows read so far, every 100,000 rows.
@@ -66,8 +68,11 @@ func Import(ctx context.Context, name string, r io.Reader, path string, options 
 }
 
 func importFile(ctx context.Context, name string, r io.Reader, path string, options Options) (Account, error) {
+	tooLarge := invalid("the file is larger than %d GiB", maxFile>>30)
 	if _, err := os.Lstat(path); err == nil {
 		return Account{}, errExists(path)
+	} else if options.Size > maxFile {
+		return Account{}, tooLarge
 	}
 	job := job{Options: options}
 	if !options.DryRun {
@@ -83,7 +88,7 @@ func importFile(ctx context.Context, name string, r io.Reader, path string, opti
 		defer job.db.discard()
 	}
 	hash := sha256.New()
-	in := bufio.NewReader(io.TeeReader(&meter{r: r, left: maxFile, over: invalid("the file is larger than %d GiB", maxFile>>30)}, hash))
+	in := bufio.NewReader(io.TeeReader(&meter{r: r, left: maxFile, over: tooLarge}, hash))
 	if err := job.read(ctx, filepath.Base(name), in); err != nil {
 		return Account{}, err
 	}

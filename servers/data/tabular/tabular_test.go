@@ -155,6 +155,10 @@ func TestRefusals(t *testing.T) {
 	refused(t, strings.Repeat("a,", 2001), "2000 columns")
 	refused(t, strings.Repeat("a", 5<<20), "4 MiB")
 	refused(t, "\xd0\xcf\x11\xe0", ".xls")
+	_, err := tabular.Import(t.Context(), "a.csv", strings.NewReader("a\n1\n"), "", tabular.Options{Size: 2<<30 + 1, DryRun: true})
+	if !strings.Contains(fmt.Sprint(err), "2 GiB") {
+		t.Errorf("a file whose size is past the limit gave %v", err)
+	}
 }
 
 func TestAllOrNothing(t *testing.T) {

@@ -99,6 +99,17 @@ func TestAPassageIsFoundUntilAWordChanges(t *testing.T) {
 	})
 }
 
+func TestTheLimitsOfAQuote(t *testing.T) {
+	for past, want := range []bool{true, false} {
+		if lookup.FindQuote(strings.Repeat("rook ", 200), strings.Repeat("rook … ", 100+past)).Found != want {
+			t.Errorf("%d parts: want %v", 100+past, want)
+		}
+		if lookup.FindQuote("rook "+strings.Repeat("and ", 2000+past)+"wren", "rook … wren").Found != want {
+			t.Errorf("an ellipsis for %d words: want %v", 2000+past, want)
+		}
+	}
+}
+
 func FuzzFindQuote(f *testing.F) {
 	f.Add("a well-\nknown −5 [1] ﬁ\xff", "[A] we[l]l… -\u00ad .5 [sic]")
 	f.Fuzz(func(t *testing.T, text, quote string) {
