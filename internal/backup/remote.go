@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -17,7 +16,6 @@ import (
 	"filippo.io/age"
 
 	"github.com/crow-mcp/crow"
-	"github.com/crow-mcp/crow/internal/atomicfile"
 )
 
 const (
@@ -74,15 +72,10 @@ func objectKey(folder, object string) string {
 	return path.Join(folder, poolName, fmt.Sprintf("%x", sha256.Sum256([]byte(object))))
 }
 
-// remoteFolder returns this home's own, so that it never prunes another's backups.
+// remoteFolder returns this home's own, so that it never prunes another's backups, even as a copy of that one.
 func (t *turn) remoteFolder() (string, error) {
-	file := filepath.Join(t.Folder(), "remote-id")
-	id, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(id) == 0 {
-		id = []byte(strings.ToLower(rand.Text()[:10]))
-		err = atomicfile.Write(file, strings.NewReader(string(id)), 0o600)
-	}
-	return remotePrefix + strings.TrimSpace(string(id)), err
+	id, err := crow.HomeValue(filepath.Join(t.Folder(), "remote-id"), func() string { return strings.ToLower(rand.Text()[:10]) })
+	return remotePrefix + id, err
 }
 
 // send makes the object store hold what the daily backups here do, and returns

@@ -3,12 +3,8 @@ package courier
 import (
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/gofrs/flock"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/sharing/identity"
@@ -54,40 +50,21 @@ func (c *Courier) secret(self Self) (*wire.Secret, error) {
 	return nil, errors.New("courier: a letter needs a Self")
 }
 
-func (c *Courier) machineSecret() (_ *wire.Secret, err error) {
+// machineSecret never returns a copy of another home's key: each would take and acknowledge the other's letters.
+func (c *Courier) machineSecret() (*wire.Secret, error) {
 	c.machineMu.Lock()
 	defer c.machineMu.Unlock()
-	if c.machine == nil {
-		if c.machine, err = loadOrMake(filepath.Join(c.env.DataDir, machineFile)); err != nil {
-			return nil, crow.Errorf(crow.Unavailable, "cannot use %s in the data folder: %w", machineFile, err)
-		}
+	if c.machine != nil {
+		return c.machine, nil
+	}
+	text, err := crow.HomeValue(filepath.Join(c.env.DataDir, machineFile), func() string { return wire.NewSecret().Hex() })
+	if err == nil {
+		c.machine, err = wire.ParseSecret(text)
+	}
+	if err != nil {
+		return nil, crow.Errorf(crow.Unavailable, "cannot use %s in the data folder: %w", machineFile, err)
 	}
 	return c.machine, nil
-}
-
-func loadOrMake(path string) (*wire.Secret, error) {
-	lock := flock.New(path + ".lock")
-	if err := lock.Lock(); err != nil {
-		return nil, err
-	}
-	defer lock.Close()
-	text, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	if len(text) > 0 { // an empty file is what a crash or a full disk left
-		return wire.ParseSecret(strings.TrimSpace(string(text)))
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	secret := wire.NewSecret()
-	_, err = file.WriteString(secret.Hex() + "\n")
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return nil, err
-	}
-	return secret, nil
 }
 
 // signIn returns the event that answers a relay's challenge.

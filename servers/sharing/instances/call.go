@@ -28,13 +28,17 @@ const (
 
 // A reply is the body of a peer's letter about a call. Without an Answer it is a sign of life.
 type reply struct {
-	Call   string       `json:"call"`
+	Call string `json:"call"`
+	// Taker names whoever holds the call. The go-ahead is for the first to give a
+	// sign, so the call runs once even if the peer's whole disk was cloned.
+	Taker  string       `json:"taker,omitempty"`
 	Answer *crow.Answer `json:"answer,omitempty"`
 }
 
 // progress is a row of instance_calls.
 type progress struct {
 	Signs  int    `json:"signs"`
+	Taker  string `json:"taker"`
 	Answer string `json:"answer"`
 }
 
@@ -42,7 +46,7 @@ var errSilent = errors.New("it did not answer. It may be offline, or Crow may no
 
 // Call implements [crow.Instances].
 func (f *Fleet) Call(ctx context.Context, instance string, request json.RawMessage) (name string, answer crow.Answer, err error) {
-	r, err := readRoll(ctx, f.env.DB)
+	r, err := f.roll(ctx)
 	if err != nil {
 		return "", answer, err
 	}
@@ -79,7 +83,7 @@ func (f *Fleet) follow(ctx context.Context, key, call string) (released bool, an
 	}
 	p, err := f.next(ctx, call, 0, f.patience)
 	if err == nil && p.Answer == "" {
-		released, err = true, f.tell(ctx, key, kindGo, call)
+		released, err = true, f.tell(ctx, key, kindGo, reply{Call: call, Taker: p.Taker})
 	}
 	for err == nil && p.Answer == "" {
 		p, err = f.next(ctx, call, p.Signs, 2*f.patience)
@@ -94,7 +98,7 @@ func (f *Fleet) follow(ctx context.Context, key, call string) (released bool, an
 func (f *Fleet) next(ctx context.Context, call string, signs int, patience time.Duration) (p progress, err error) {
 	began := time.Now()
 	err = poll(ctx, callPace, func() (_ bool, err error) {
-		p, err = crow.One[progress](ctx, f.env.DB, "SELECT signs, answer FROM instance_calls WHERE letter = ?", call)
+		p, err = crow.One[progress](ctx, f.env.DB, "SELECT signs, taker, answer FROM instance_calls WHERE letter = ?", call)
 		heard := p.Signs > signs || p.Answer != ""
 		if err == nil && !heard && time.Since(began) > patience {
 			err = errSilent
@@ -130,8 +134,8 @@ func (f *Fleet) receiveReply(ctx context.Context, tx crow.Tx, l courier.Letter) 
 	if r.Answer != nil {
 		answer, _ = json.Marshal(r.Answer) // it was JSON a moment ago
 	}
-	if _, err = tx.Exec(ctx, "UPDATE instance_calls SET signs = signs + 1, answer = coalesce(answer, nullif(?, '')) WHERE letter = ? AND peer = ?",
-		string(answer), r.Call, l.Peer); err != nil {
+	if _, err = tx.Exec(ctx, `UPDATE instance_calls SET signs = signs + 1, taker = coalesce(taker, ?), answer = coalesce(answer, nullif(?, ''))
+		WHERE letter = ? AND peer = ?`, r.Taker, string(answer), r.Call, l.Peer); err != nil {
 		return err
 	}
 	return f.noteAlive(ctx, tx, l)
@@ -185,7 +189,7 @@ func (f *Fleet) Paired(ctx context.Context) (map[string]crow.ID, error) {
 
 // Describe implements [crow.Instances].
 func (f *Fleet) Describe(ctx context.Context) (lines []string, err error) {
-	r, err := readRoll(ctx, f.env.DB)
+	r, err := f.roll(ctx)
 	for _, in := range r {
 		if in.State == paired {
 			facts := []string{in.Status(), "id " + in.ID, crow.FactIf(in.Hostname != "", "host "+in.Hostname), crow.FactIf(in.GatewayURL != "", fmt.Sprintf("%q", in.GatewayURL)), in.LastError}

@@ -37,7 +37,7 @@ func sharing(env *crow.Env) crow.Server {
 	post.Handle(append(fleet.Handlers(), replica.Handlers(env, post)...)...)
 	return crow.Server{
 		Name: "sharing", Summary: "Pair.", Category: true, Files: os.DirFS(".."), Instances: fleet,
-		Tools: fleet.Tools(), Panels: []crow.Panel{fleet.Panel()}, Jobs: append(replica.Jobs(env, post), post.Job()),
+		Tools: fleet.Tools(), Panels: []crow.Panel{fleet.Panel()}, Jobs: append(replica.Jobs(env, post), post.Job(), fleet.Job()),
 	}
 }
 
@@ -46,12 +46,16 @@ type ringInput struct {
 }
 
 func newMachine(t testing.TB, net *couriertest.Network, name string) *machine {
+	return machineAt(t, net, name, t.TempDir())
+}
+
+func machineAt(t testing.TB, net *couriertest.Network, name, home string) *machine {
 	m := &machine{t: t, net: net, name: name, rings: new(atomic.Int32)}
 	ring := func(_ context.Context, in ringInput) (crow.Result, error) {
 		time.Sleep(time.Duration(in.Millis) * time.Millisecond)
 		return crow.Textf("Ring %d.", m.rings.Add(1)), nil
 	}
-	m.Crow = net.Crow(memory.New, sharing, func(*crow.Env) crow.Server {
+	m.Crow = net.CrowWith(map[string]string{"CROW_HOME": home}, memory.New, sharing, func(*crow.Env) crow.Server {
 		return crow.Server{Name: "bell", Summary: "Ring.", Tools: []crow.Tool{
 			crow.NewTool("crow_ring", "Ring the bell.", crow.Adds, ring),
 			crow.NewGatedTool("crow_toll", "Toll the bell.", crow.Changes, func(context.Context, ringInput) (string, error) { return "This wakes everyone.", nil }, ring),

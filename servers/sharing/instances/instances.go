@@ -4,6 +4,7 @@
 //	post.Handle(fleet.Handlers()...)
 //	server.Tools = append(server.Tools, fleet.Tools()...)
 //	server.Panels = append(server.Panels, fleet.Panel())
+//	server.Jobs = append(server.Jobs, fleet.Job())
 //	server.Instances = fleet
 //
 // Pairing, exposing and turning sync on are methods of [Fleet] for the command
@@ -14,6 +15,7 @@ import (
 	"context"
 	"encoding/json"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/crow-mcp/crow"
@@ -35,6 +37,8 @@ type Fleet struct {
 	post *courier.Courier
 	// patience is how long either side of a call waits for the other's next letter.
 	patience time.Duration
+	// keyChecked is set once the pairings are known to be those of this machine's key.
+	keyChecked atomic.Bool
 
 	mu      sync.Mutex
 	serving map[served]chan struct{} // each gets the go-ahead of its call

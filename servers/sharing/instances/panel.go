@@ -61,7 +61,7 @@ func acting(name, done string, act func(v crow.Visit, instance string) (Instance
 func (in Instance) Path() string { return panelPath + "/machine/" + in.ID }
 
 func (f *Fleet) showAll(v crow.Visit) error {
-	r, err := readRoll(v.Context(), f.env.DB)
+	r, err := f.roll(v.Context())
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (f *Fleet) enterCode(v crow.Visit) error {
 }
 
 func (f *Fleet) showOne(v crow.Visit) error {
-	r, err := readRoll(v.Context(), f.env.DB)
+	r, err := f.roll(v.Context())
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package instances
 
 import (
 	"context"
+	"crypto/rand"
 	"sync"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 const maxServing = 64
 
 // served names a peer's call.
-type served struct{ peer, call string }
+type served struct{ peer, call, taker string }
 
 // serve answers a peer's call. Until its go-ahead comes, the call exists only in
 // this process's memory, so no restart can run it.
@@ -22,9 +23,10 @@ func (f *Fleet) serve(ctx context.Context, l courier.Letter) {
 	if !answered {
 		return
 	}
-	err := f.tell(ctx, l.Peer, kindReply, reply{l.ID, &answer})
+	err := f.tell(ctx, l.Peer, kindReply, reply{Call: l.ID, Answer: &answer})
 	if crow.KindOf(err) == crow.Invalid { // too large for a letter
-		err = f.tell(ctx, l.Peer, kindReply, reply{l.ID, &crow.Answer{Text: "The action ran, but its answer cannot be sent: " + err.Error(), Failure: crow.Unavailable}})
+		answer = crow.Answer{Text: "The action ran, but its answer cannot be sent: " + err.Error(), Failure: crow.Unavailable}
+		err = f.tell(ctx, l.Peer, kindReply, reply{Call: l.ID, Answer: &answer})
 	}
 	if err != nil {
 		f.env.Log.Warn("an instance's call could not be answered", "error", err)
@@ -32,14 +34,15 @@ func (f *Fleet) serve(ctx context.Context, l courier.Letter) {
 }
 
 func (f *Fleet) answer(ctx context.Context, l courier.Letter) (_ crow.Answer, answered bool) {
-	released := f.hold(served{l.Peer, l.ID})
+	call := served{l.Peer, l.ID, rand.Text()}
+	released := f.hold(call)
 	if released == nil {
 		return crow.Answer{Text: "This instance has too many calls in hand. Nothing was run: try again.", Failure: crow.Unavailable}, true
 	}
-	defer f.drop(served{l.Peer, l.ID})
+	defer f.drop(call)
 	// The wall clock counts the time that a laptop slept, which the timer does not.
 	wall, timer := time.Now().Round(0), time.After(f.patience)
-	if f.tell(ctx, l.Peer, kindReply, reply{Call: l.ID}) != nil {
+	if f.tell(ctx, l.Peer, kindReply, reply{Call: l.ID, Taker: call.taker}) != nil {
 		return crow.Answer{}, false
 	}
 	select {
@@ -107,11 +110,11 @@ func (f *Fleet) drop(call served) {
 }
 
 func (f *Fleet) goAhead(_ context.Context, l courier.Letter) {
-	call, _ := decode[string](l) // one that cannot be read names no call
+	to, _ := decode[reply](l) // one that cannot be read names no call
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	select {
-	case f.serving[served{l.Peer, call}] <- struct{}{}:
+	case f.serving[served{l.Peer, to.Call, to.Taker}] <- struct{}{}:
 	default: // the call is over, or has its go-ahead
 	}
 }

@@ -20,7 +20,15 @@ func readRoll(ctx context.Context, q crow.Querier) (roll, error) {
 }
 
 // List returns this instance, once it has been registered or paired, and then the others.
-func (f *Fleet) List(ctx context.Context) ([]Instance, error) { return readRoll(ctx, f.env.DB) }
+func (f *Fleet) List(ctx context.Context) ([]Instance, error) { return f.roll(ctx) }
+
+// roll is [readRoll] for whoever may be the first to look.
+func (f *Fleet) roll(ctx context.Context) (roll, error) {
+	if err := f.checkKey(ctx); err != nil {
+		return nil, err
+	}
+	return readRoll(ctx, f.env.DB)
+}
 
 // where returns the first instance that fits, or the zero one.
 func (r roll) where(fits func(Instance) bool) Instance {
@@ -107,6 +115,9 @@ type edit func(tx crow.Tx, r roll, in *Instance) error
 // change edits the instance that pick returns, tells the peers of whatever that
 // means for them, and returns the instance as it then is.
 func (f *Fleet) change(ctx context.Context, pick func(roll) (Instance, error), alter edit) (in Instance, err error) {
+	if err := f.checkKey(ctx); err != nil {
+		return in, err
+	}
 	var letters []string
 	err = f.env.DB.Write(ctx, func(tx crow.Tx) error {
 		r, err := readRoll(ctx, tx)
@@ -152,13 +163,7 @@ func (f *Fleet) changeSelf(ctx context.Context, alter edit) (Instance, error) {
 		}
 		hostname, _ := os.Hostname() // without one, the name is "crow"
 		return r.newcomer(key, hostname, hostname, own), nil
-	}, func(tx crow.Tx, r roll, in *Instance) error {
-		// A database that was copied from another machine brings that one's row.
-		if _, err := tx.Exec(ctx, "DELETE FROM instances WHERE state = 'own' AND key != ?", key); err != nil {
-			return err
-		}
-		return alter(tx, r, in)
-	})
+	}, alter)
 }
 
 // named picks any instance that is not revoked.

@@ -153,7 +153,7 @@ type revokeInput struct {
 }
 
 func (f *Fleet) revoke(ctx context.Context, in revokeInput) (crow.Result, error) {
-	r, err := readRoll(ctx, f.env.DB)
+	r, err := f.roll(ctx)
 	if err != nil {
 		return crow.Result{}, err
 	}

@@ -29,7 +29,7 @@ CREATE TABLE instance_codes (
     pairing    TEXT PRIMARY KEY,
     expires_at INTEGER NOT NULL,
     used_by    TEXT -- a machine's key
-) STRICT;
+) STRICT, WITHOUT ROWID;
 
 -- The calls that wait for another machine. Whichever process listens fills them in.
 CREATE TABLE instance_calls (
@@ -37,5 +37,6 @@ CREATE TABLE instance_calls (
     peer    TEXT NOT NULL,
     made_at INTEGER NOT NULL,
     signs   INTEGER NOT NULL DEFAULT 0, -- of life
+    taker   TEXT, -- who gave the first
     answer  TEXT -- JSON
 ) STRICT;
