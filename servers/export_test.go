@@ -93,6 +93,8 @@ func wantWhole(t *testing.T, c *crowtest.Crow, word string) {
 	}
 	c.Want(one[string](t, c, "SELECT group_concat(contact_id || ' ' || role || overrides) FROM project_members WHERE project_id = ?", project),
 		"0 owner", fmt.Sprintf(`%d viewer{"query_backend:%d":true}`, contact, backend))
+	c.Want(c.Call("get_share", args{"id": one[crow.ID](t, c, "SELECT id FROM shares WHERE contact_id = ?", contact)}), "Offered "+word)
+	c.Want(c.Call("discover_relays", nil), "wss://"+word, "https://"+word)
 	c.Want(c.Call("audit_log", args{"project_id": project}), fmt.Sprint("source:", source))
 	c.Want(c.Call("get_post", args{"id": post}), fmt.Sprintf("[@%d, p. 4]", source))
 	c.Want(one[string](t, c, "SELECT slugs FROM blog_posts WHERE id = ?", post), "first-notes")

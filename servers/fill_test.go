@@ -70,6 +70,11 @@ func fillSharing(t *testing.T, c *crowtest.Crow, word string) crow.ID {
 	arrive(t, c, "message_group_members", crow.Record{"group_id": int64(group), "contact_id": int64(contact)})
 	arrive(t, c, "messages", crow.Record{"contact_id": int64(contact), "body": "Seen a " + word + "?"})
 	arrive(t, c, "sharing_profile", crow.Record{"name": word + " keeper"})
+	arrive(t, c, "shares", crow.Record{
+		"contact_id": int64(contact), "thread": word, "turn": int64(1), "share_type": "memory", "state": "waiting", "content": `{"content": "Offered ` + word + `"}`,
+	})
+	c.Call("add_relay", args{"url": "wss://" + word + ".example", "type": "nostr"})
+	c.Call("add_relay", args{"url": "https://" + word + ".example", "type": "peer"})
 	c.Call("identity_attest", args{"app": "gotosocial", "external_handle": "@" + word + "@example.org", "confirm": "yes"})
 	return contact
 }

@@ -47,9 +47,6 @@ var staying = map[string]string{
 	"media_held":         "local: delays the clean-up of articles",
 	"media_speech_days":  "local: today's allowance",
 	"crossposts":         "local: a queue, which must not be sent twice",
-	"shares":             "local: threads with this identity",
-	"share_contents":     "local: what others sent to this identity, not yet accepted",
-	"peer_relays":        "local: where this machine looks for contacts",
 	"replica_*":          "local: the state of sync",
 
 	"token*":             "secret: tokens",

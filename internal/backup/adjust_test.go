@@ -72,8 +72,8 @@ func TestRightsThatWereTakenAwayStayAway(t *testing.T) {
 	h := newHome(t, projects.New, storage.New, blog.New, sharing.New)
 	project := h.Create("create_project", args{"name": "Orchard"})
 	h.exec(`INSERT INTO contacts (id, uuid, key, crow_id, name, created_at, updated_at) VALUES (7, 'a', 'a', 'crow:a', 'Ada', 1, 1), (8, 'b', 'b', 'crow:b', 'Bo', 1, 1);
-		INSERT INTO shares (contact_id, direction, thread, turn, letter, share_type, item_id, state, created_at, updated_at)
-		VALUES (7, 'sent', 't', 1, 'l', 'memory', 1, 'delivered', 1, 1)`)
+		INSERT INTO shares (uuid, contact_id, direction, thread, turn, letter, share_type, item_id, state, created_at, updated_at)
+		VALUES ('s', 7, 'sent', 't', 1, 'l', 'memory', 1, 'delivered', 1, 1)`)
 	for _, contact := range []int{7, 8} {
 		h.Call("add_member", args{"project_id": project, "contact_id": contact, "role": "editor"})
 	}

@@ -1,7 +1,10 @@
 package sharing_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -13,10 +16,12 @@ import (
 
 func insert(t *testing.T, c *couriertest.Crow, table string, r crow.Record) error {
 	return c.Env.DB.Write(t.Context(), func(tx crow.Tx) (err error) {
-		for _, p := range sharing.Portables(c.Env) {
-			if p.Table == table {
-				_, err = p.Insert(t.Context(), tx, r)
-			}
+		p, _ := c.Env.Mover.Portable(table)
+		if p.Fit != nil {
+			err = p.Fit(t.Context(), tx, r)
+		}
+		if err == nil {
+			_, err = p.Insert(t.Context(), tx, r)
 		}
 		return err
 	})
@@ -38,7 +43,7 @@ func TestEverythingTravelsAndNothingIsSentAgain(t *testing.T) {
 	net.Relay.Set(relaytest.Rules{})
 
 	copied := net.Crow(factories()...)
-	for _, p := range sharing.Portables(ann.Env) {
+	for _, p := range sharing.New(ann.Env).Portable {
 		must(t, p.Read(t.Context(), ann.Env.DB, crow.Filter{}, func(r crow.Record) error { return insert(t, copied, p.Table, r) }))
 	}
 	invite(copied)
@@ -89,4 +94,30 @@ func TestRecordsNeedOnlyTheEssentials(t *testing.T) {
 			t.Errorf("%s gave %v", bad.record, err)
 		}
 	}
+}
+
+func TestSharesAndRelaysTravelInAnExport(t *testing.T) {
+	t.Parallel()
+	net := couriertest.New(t)
+	ann, bob, moved := person(net, "Ann"), person(net, "Bob"), net.Crow(factories()...)
+	bob.Call("accept_invite", args{"invite_code": invite(ann)})
+	net.Settle()
+	bob.Confirm("share", args{"contact": "Ann", "share_type": "memory", "item_id": bob.Create("store_memory", args{"content": "Sow in March"})})
+	net.Settle()
+	ann.Call("remove_relay", args{"url": net.Relay.URL})
+	ann.Confirm("share", args{"contact": "Bob", "share_type": "memory", "item_id": ann.Create("store_memory", args{"content": "Reap in July"})})
+
+	var archive bytes.Buffer
+	_, err := ann.Env.Mover.Export(ann.Context(), &archive)
+	must(t, err)
+	path := filepath.Join(t.TempDir(), "export.zip")
+	must(t, os.WriteFile(path, archive.Bytes(), 0o600))
+	moved.Call("store_memory", args{"content": "Has the first id"})
+	_, err = moved.Env.Mover.Import(moved.Context(), crow.ImportRequest{Path: path})
+	must(t, err)
+
+	moved.Want(moved.Call("discover_relays", nil), "0 relays")
+	moved.Want(moved.Call("list_shares", args{"direction": "sent"}), "memory #2", "to Bob", "abandoned")
+	moved.Confirm("accept_share", args{"id": 1})
+	moved.Want(moved.Call("list_memories", nil), "Sow in March", "shared by Bob")
 }

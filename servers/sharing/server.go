@@ -45,10 +45,10 @@ func New(env *crow.Env) crow.Server {
 		Files:    files,
 		Tools: slices.Concat(crow.Map(personal, ownersOnly), shares.Tools(env, post),
 			fleet.Tools(), replica.Tools(env), crow.Map(public, ownersOnly)),
-		Portable: Portables(env),
+		Portable: portables(env, post),
 		Routes:   slices.Concat(lookup.Routes(), attest.Routes(env)),
 		Panels:   append(pages.Panels(env, post), fleet.Panel()),
-		Jobs:     slices.Concat([]crow.Job{post.Job()}, replica.Jobs(env, post), crosspost.Jobs(env)),
+		Jobs:     slices.Concat([]crow.Job{post.Job(), fleet.Job()}, replica.Jobs(env, post), crosspost.Jobs(env)),
 		Prompts: []crow.Prompt{{
 			Name: "sharing-guide", Summary: "How to pair, talk and share with Crow.",
 			Get: func(context.Context, map[string]string) (string, error) { return guide, nil },
@@ -60,11 +60,12 @@ func New(env *crow.Env) crow.Server {
 	}
 }
 
-// Portables returns the tables that travel, each after those that it links to.
-func Portables(env *crow.Env) []crow.Portable {
+// portables returns the tables that travel, each after those that it links to.
+func portables(env *crow.Env, post *courier.Courier) []crow.Portable {
 	return []crow.Portable{
 		contacts.PortableProfile(), contacts.Portable(env),
 		messages.PortableGroups(env), messages.PortableMembers(), messages.Portable(env), attest.Portable(env),
+		shares.Portable(env), post.Portable(), directory.Portable(),
 	}
 }
 

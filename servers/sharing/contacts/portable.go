@@ -2,6 +2,8 @@ package contacts
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"strings"
 
 	"github.com/crow-mcp/crow"
@@ -16,7 +18,23 @@ const Table = "contacts"
 // digits. A crow_id that starts with "req:" gives the key and no Crow ID. A name
 // that cannot be one is left out, and another contact's gains the start of the key.
 func Portable(env *crow.Env) crow.Portable {
-	return crow.Portable{Table: Table, Key: []string{"key"}, Omit: []string{"state", "name_key", "announced"}, Arrive: Book{Env: env}.arrives}
+	return crow.Portable{
+		Table: Table, Key: []string{"key"}, Omit: []string{"state", "name_key", "announced"}, Arrive: Book{Env: env}.arrives, Fit: setApart,
+	}
+}
+
+// setApart ends a namesake's name with the start of their key.
+func setApart(ctx context.Context, tx crow.Tx, r crow.Record) error {
+	c, err := arriving(r)
+	if err != nil {
+		return err
+	}
+	name := nameFromOutside(r.Text("name"))
+	taken, err := crow.One[bool](ctx, tx, "SELECT EXISTS (SELECT 1 FROM contacts WHERE name_key = ?)", NameKey(name))
+	if taken {
+		r["name"] = fmt.Sprintf("%.*s %.8s", wire.MaxName-9, name, c.Key)
+	}
+	return err
 }
 
 // PortableProfile lets the owner's own name travel. Being discoverable stays behind.

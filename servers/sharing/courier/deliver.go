@@ -125,6 +125,6 @@ func (s *shift) markSeen(tx crow.Tx, a arrival, admitted bool, refusal string) e
 // peerIsBack brings forward the reminders for a peer who has just been heard from.
 func (s *shift) peerIsBack(tx crow.Tx, a arrival) error {
 	_, err := tx.Exec(s.ctx, `UPDATE courier_outbox SET due_at = tried_at + ?1
-		WHERE self = ?2 AND peer = ?3 AND due_at > tried_at + ?1 AND form != ?4`, pauses[0].Milliseconds(), a.Self, a.Peer, bare)
+		WHERE self = ?2 AND peer = ?3 AND due_at > 0 AND due_at > tried_at + ?1 AND form != ?4`, pauses[0].Milliseconds(), a.Self, a.Peer, bare)
 	return err
 }

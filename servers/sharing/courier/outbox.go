@@ -76,7 +76,7 @@ func (c *Courier) Cancel(ctx context.Context, tx crow.Tx, id string) error {
 
 // Forget abandons the letters that wait for a peer, and drops its pieces and relays.
 func (c *Courier) Forget(ctx context.Context, tx crow.Tx, self Self, peer string) error {
-	waiting, err := crow.All[string](ctx, tx, `SELECT id FROM courier_outbox WHERE self = ? AND peer = ? AND due_at IS NOT NULL`, self, peer)
+	waiting, err := crow.All[string](ctx, tx, `SELECT id FROM courier_outbox WHERE self = ? AND peer = ? AND due_at > 0`, self, peer)
 	if err != nil {
 		return err
 	}

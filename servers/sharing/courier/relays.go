@@ -53,7 +53,7 @@ func (c *Courier) AddRelay(ctx context.Context, address string) (added bool, err
 	}
 	err = c.changeRelay(ctx, address, false, func(own int, has bool) error {
 		if added = !has; added && own >= maxOwnRelays {
-			return crow.Errorf(crow.Invalid, "Crow uses at most %d relays: remove one first", maxOwnRelays)
+			return errTooMany()
 		}
 		return nil
 	})
@@ -74,7 +74,7 @@ func (c *Courier) RemoveRelay(ctx context.Context, address string) error {
 func (c *Courier) changeRelay(ctx context.Context, address string, remove bool, check func(own int, has bool) error) error {
 	address, ok := relayURL(address)
 	if !ok {
-		return crow.Errorf(crow.Invalid, "%.60q is not a relay's address, such as wss://relay.example.org", address)
+		return errNoRelay(address)
 	}
 	defer c.wake()
 	return c.env.DB.Write(ctx, func(tx crow.Tx) error {
@@ -89,6 +89,14 @@ func (c *Courier) changeRelay(ctx context.Context, address string, remove bool, 
 		_, err = tx.Exec(ctx, `REPLACE INTO courier_relays VALUES (?, ?)`, address, remove)
 		return err
 	})
+}
+
+func errTooMany() error {
+	return crow.Errorf(crow.Invalid, "Crow uses at most %d relays: remove one first", maxOwnRelays)
+}
+
+func errNoRelay(address string) error {
+	return crow.Errorf(crow.Invalid, "%.60q is not a relay's address, such as wss://relay.example.org", address)
 }
 
 // relayURL returns the one spelling of an address, or else the text as it was.

@@ -78,10 +78,7 @@ func (d Directory) addPeer(ctx context.Context, text string) (added bool, err er
 		if added = n > 0; err != nil {
 			return err
 		}
-		if n, err = crow.One[int](ctx, tx, "SELECT count(*) FROM peer_relays"); n > maxPeers {
-			return crow.Errorf(crow.Invalid, "there can be at most %d peer relays: remove one first", maxPeers)
-		}
-		return err
+		return checkRoom(ctx, tx, 0)
 	})
 	return added, err
 }
@@ -93,4 +90,25 @@ func (d Directory) removeRelay(ctx context.Context, in byURL) (crow.Result, erro
 			"DELETE FROM peer_relays WHERE url = ?", address)
 	}
 	return done, d.Courier.RemoveRelay(ctx, in.URL)
+}
+
+// checkRoom returns an error if that many more peers would be too many.
+func checkRoom(ctx context.Context, q crow.Querier, more int) error {
+	n, err := crow.One[int](ctx, q, "SELECT count(*) FROM peer_relays")
+	if n+more > maxPeers {
+		return crow.Errorf(crow.Invalid, "there can be at most %d peer relays: remove one first", maxPeers)
+	}
+	return err
+}
+
+// Portable lets the peer relays travel.
+func Portable() crow.Portable {
+	return crow.Portable{
+		Table: "peer_relays", Key: []string{"url"},
+		Arrive: func(r crow.Record) (err error) {
+			r["url"], err = peerAddress(r.Text("url"))
+			return err
+		},
+		Fit: func(ctx context.Context, tx crow.Tx, _ crow.Record) error { return checkRoom(ctx, tx, 1) },
+	}
 }

@@ -17,7 +17,7 @@ CREATE TABLE courier_routes (
     url     TEXT NOT NULL,
     used_at INTEGER NOT NULL,
     PRIMARY KEY (self, peer, url)
-) STRICT;
+) STRICT, WITHOUT ROWID;
 
 -- When each relay had last handed over all that it held for a key.
 CREATE TABLE courier_cursors (
@@ -26,7 +26,7 @@ CREATE TABLE courier_cursors (
     read_at INTEGER NOT NULL,
     fault   TEXT NOT NULL, -- why there is no connection now, or ''
     PRIMARY KEY (key, url)
-) STRICT;
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE courier_outbox (
     id         TEXT PRIMARY KEY,
@@ -47,7 +47,6 @@ CREATE TABLE courier_outbox (
 ) STRICT;
 
 CREATE INDEX courier_outbox_by_due ON courier_outbox (due_at) WHERE due_at IS NOT NULL;
-CREATE INDEX courier_outbox_by_peer ON courier_outbox (peer) WHERE due_at IS NOT NULL;
 
 -- What a letter sends, until it is settled: a signed event, a rumor, or the pieces of a parcel.
 CREATE TABLE courier_contents (

@@ -1,6 +1,6 @@
 CREATE TABLE contacts (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
-    uuid       TEXT NOT NULL UNIQUE,
+    uuid       TEXT NOT NULL,
     key        TEXT NOT NULL UNIQUE, -- the Nostr key that signs their letters: 64 hex
     crow_id    TEXT UNIQUE,          -- NULL for someone who wrote without pairing
     ed25519    TEXT,
@@ -21,17 +21,6 @@ CREATE TABLE contacts (
 
 CREATE INDEX contacts_by_name ON contacts (name_key);
 
--- No two contacts have one name. An imported namesake gains the start of their key.
-CREATE TRIGGER contact_named AFTER INSERT ON contacts
-WHEN EXISTS (SELECT 1 FROM contacts WHERE name_key = new.name_key AND id != new.id) BEGIN
-    UPDATE contacts SET name = name || ' ' || substr(key, 1, 8), name_key = name_key || ' ' || substr(key, 1, 8) WHERE id = new.id;
-END;
-
-CREATE TRIGGER contact_renamed AFTER UPDATE OF name_key ON contacts
-WHEN EXISTS (SELECT 1 FROM contacts WHERE name_key = new.name_key AND id != new.id) BEGIN
-    UPDATE contacts SET name = name || ' ' || substr(key, 1, 8), name_key = name_key || ' ' || substr(key, 1, 8) WHERE id = new.id;
-END;
-
 -- What the owner tells others about themselves.
 CREATE TABLE sharing_profile (
     id         INTEGER PRIMARY KEY CHECK (id = 1),
@@ -44,11 +33,11 @@ CREATE TABLE invites (
     secret     TEXT PRIMARY KEY, -- the inviteId, which the acceptor must send back
     name       TEXT,             -- what the owner calls whoever accepts
     expires_at INTEGER NOT NULL
-) STRICT;
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE messages (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
-    uuid       TEXT NOT NULL UNIQUE,
+    uuid       TEXT NOT NULL,
     contact_id INTEGER NOT NULL REFERENCES contacts ON DELETE CASCADE,
     outgoing   INTEGER NOT NULL,
     kind       TEXT NOT NULL,
@@ -69,7 +58,7 @@ CREATE INDEX messages_by_letter ON messages (letter) WHERE letter IS NOT NULL;
 
 CREATE TABLE message_groups (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
-    uuid       TEXT NOT NULL UNIQUE,
+    uuid       TEXT NOT NULL,
     name       TEXT NOT NULL,
     name_key   TEXT NOT NULL UNIQUE,
     color      TEXT NOT NULL,
@@ -85,7 +74,7 @@ CREATE TABLE message_group_members (
 -- The open rooms that the owner has invited someone to.
 CREATE TABLE rooms (
     id         INTEGER PRIMARY KEY,
-    code       TEXT NOT NULL UNIQUE,
+    code       TEXT NOT NULL,
     contact_id INTEGER NOT NULL REFERENCES contacts ON DELETE CASCADE,
     expires_at INTEGER NOT NULL
 ) STRICT;
@@ -93,4 +82,4 @@ CREATE TABLE rooms (
 -- Other Crows' gateways that crow_find_contacts asks.
 CREATE TABLE peer_relays (
     url TEXT PRIMARY KEY
-) STRICT;
+) STRICT, WITHOUT ROWID;

@@ -2,7 +2,7 @@
 -- milliseconds; what is signed has them in seconds.
 CREATE TABLE attestations (
     id              INTEGER PRIMARY KEY AUTOINCREMENT,
-    uuid            TEXT NOT NULL UNIQUE,
+    uuid            TEXT NOT NULL,
     crow_id         TEXT NOT NULL,
     root_pubkey     TEXT NOT NULL, -- the Ed25519 key that signed
     app             TEXT NOT NULL,
@@ -18,7 +18,7 @@ CREATE TABLE attestations (
 
 CREATE TABLE crossposts (
     id              INTEGER PRIMARY KEY AUTOINCREMENT,
-    uuid            TEXT NOT NULL UNIQUE, -- also the Idempotency-Key that the target is sent
+    uuid            TEXT NOT NULL, -- also the Idempotency-Key that the target is sent
     idempotency_key TEXT NOT NULL,
     source_app      TEXT NOT NULL,
     source_post_id  TEXT NOT NULL,

@@ -5,7 +5,7 @@ CREATE TABLE replica_peers (
     check_at INTEGER NOT NULL DEFAULT 0, -- when to compare summaries
     heard_at INTEGER,
     problem  TEXT NOT NULL DEFAULT ''
-) STRICT;
+) STRICT, WITHOUT ROWID;
 
 -- The versions of each item. The text of the one that is shown is in its own table only.
 CREATE TABLE replica_items (
@@ -54,7 +54,7 @@ CREATE TABLE replica_letters (
     peer  TEXT NOT NULL,
     items INTEGER NOT NULL,
     since INTEGER NOT NULL -- its peer's sent, before it was posted
-) STRICT;
+) STRICT, WITHOUT ROWID;
 
 -- The memories that were read since a peer was last told. A trigger fills it while sync is on.
 CREATE TABLE replica_reads (
@@ -64,4 +64,4 @@ CREATE TABLE replica_reads (
 ) STRICT, WITHOUT ROWID;
 
 -- What another machine erased, and is still in the trash here, as the journal names it.
-CREATE TABLE replica_erasures (kind TEXT NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (kind, id)) STRICT;
+CREATE TABLE replica_erasures (kind TEXT NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (kind, id)) STRICT, WITHOUT ROWID;

@@ -31,7 +31,7 @@ func waiting(ctx context.Context, q crow.Querier, id crow.ID) (Share, error) {
 
 // contentOf returns what a waiting share holds.
 func contentOf(ctx context.Context, q crow.Querier, sh Share) (content, error) {
-	data, err := crow.One[string](ctx, q, "SELECT CAST(content AS TEXT) FROM share_contents WHERE share = ?", sh.ID)
+	data, err := crow.One[string](ctx, q, "SELECT content FROM shares WHERE id = ?", sh.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -86,9 +86,9 @@ func (s server) accept(ctx context.Context, in acceptInput) (crow.Result, error)
 	return crow.Done(sh.ItemID, "Accepted the %s from %s (id: %d).", sh.Type, sh.Contact, sh.ItemID).WithChange(change), err
 }
 
-// settle takes a share out of the inbox. A trigger drops its content.
+// settle takes a share out of the inbox.
 func (s server) settle(ctx context.Context, tx crow.Tx, sh Share, state string) error {
-	_, err := tx.Exec(ctx, "UPDATE shares SET state = ?, item_id = ?, updated_at = ? WHERE id = ?", state, sh.ItemID, s.Stamp(), sh.ID)
+	_, err := tx.Exec(ctx, "UPDATE shares SET "+emptied+", state = ?, item_id = ?, updated_at = ? WHERE id = ?", state, sh.ItemID, s.Stamp(), sh.ID)
 	return err
 }
 

@@ -11,7 +11,10 @@ import (
 	"github.com/crow-mcp/crow/servers/sharing/courier"
 )
 
-const letterKind = "share"
+const (
+	letterKind = "share"
+	maxThread  = 100
+)
 
 // A letter is the latest word on one item that is shared with one contact.
 type letter struct {
@@ -67,10 +70,10 @@ func (s server) queue(ctx context.Context, tx crow.Tx, to contacts.Contact, t ta
 		return 0, "", err
 	}
 	share, err = crow.One[crow.ID](ctx, tx, `
-		INSERT INTO shares (contact_id, direction, share_type, item_id, thread, turn, letter, state, revoked, created_at, updated_at)
-		VALUES (?1, 'sent', ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9)
+		INSERT INTO shares (contact_id, direction, share_type, item_id, thread, turn, letter, state, revoked, created_at, updated_at, uuid)
+		VALUES (?1, 'sent', ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9, ?10)
 		ON CONFLICT DO UPDATE SET turn = ?5, letter = ?6, state = ?7, reason = '', revoked = ?8, created_at = iif(?8, created_at, ?9), updated_at = ?9
-		RETURNING id`, to.ID, t.Type, t.ItemID, l.Thread, l.Turn, letterID, string(courier.Queued), content == nil, s.Stamp())
+		RETURNING id`, to.ID, t.Type, t.ItemID, l.Thread, l.Turn, letterID, string(courier.Queued), content == nil, s.Stamp(), crow.NewUUID())
 	return share, letterID, err
 }
 

@@ -27,7 +27,7 @@ func Handlers(env *crow.Env) []courier.Handler {
 // receive takes a letter, unless a later one of its thread came first.
 func (s server) receive(ctx context.Context, tx crow.Tx, arrived courier.Letter) error {
 	var l letter
-	if json.Unmarshal(arrived.Body, &l) != nil || l.Thread == "" || len(l.Thread) > 100 || l.Turn < 1 {
+	if json.Unmarshal(arrived.Body, &l) != nil || l.Thread == "" || len(l.Thread) > maxThread || l.Turn < 1 {
 		return crow.Errorf(crow.Invalid, "the share cannot be read")
 	} else if len(l.Content) > maxContent {
 		return crow.Errorf(crow.Invalid, "the share is over %d MiB", maxContent>>20)
@@ -62,7 +62,8 @@ func (s server) withdraw(ctx context.Context, tx crow.Tx, from crow.ID, l letter
 		_, err = s.record(ctx, tx, from, l, "", Withdrawn)
 		return err
 	}
-	_, err = tx.Exec(ctx, "UPDATE shares SET turn = ?, state = iif(state = ?, ?, state), updated_at = ? WHERE id = ?", l.Turn, Waiting, Withdrawn, s.Stamp(), last.ID)
+	_, err = tx.Exec(ctx, "UPDATE shares SET "+emptied+", turn = ?, state = iif(state = ?, ?, state), updated_at = ? WHERE id = ?",
+		l.Turn, Waiting, Withdrawn, s.Stamp(), last.ID)
 	return err
 }
 
@@ -75,7 +76,7 @@ func (s server) admit(ctx context.Context, tx crow.Tx, from crow.ID, l letter, l
 	} else if err := c.check(ctx, s.Env); err != nil {
 		return err
 	}
-	_, err = tx.Exec(ctx, "UPDATE shares SET state = ?, updated_at = ? WHERE contact_id = ? AND thread = ? AND state = ? AND digest != ?",
+	_, err = tx.Exec(ctx, "UPDATE shares SET "+emptied+", state = ?, updated_at = ? WHERE contact_id = ? AND thread = ? AND state = ? AND digest != ?",
 		Replaced, s.Stamp(), from, l.Thread, Waiting, l.digest())
 	if err != nil {
 		return err
@@ -86,7 +87,7 @@ func (s server) admit(ctx context.Context, tx crow.Tx, from crow.ID, l letter, l
 	if err != nil || known > 0 {
 		return err
 	}
-	full, err := crow.One[bool](ctx, tx, "SELECT count(*) >= ? OR total(bytes) + ? > ? FROM shares JOIN share_contents ON share = id WHERE contact_id = ?",
+	full, err := crow.One[bool](ctx, tx, "SELECT count(*) >= ? OR total(octet_length(content)) + ? > ? FROM shares WHERE contact_id = ? AND state = 'waiting'",
 		maxWaiting, len(l.Content), maxWaitingBytes, from)
 	if err != nil {
 		return err
@@ -97,14 +98,13 @@ func (s server) admit(ctx context.Context, tx crow.Tx, from crow.ID, l letter, l
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec(ctx, "INSERT INTO share_contents (share, title, extent, bytes, content) VALUES (?, ?, ?, ?, ?)",
-		id, titleOf(c), c.extent(), len(l.Content), []byte(l.Content))
+	_, err = tx.Exec(ctx, "UPDATE shares SET title = ?, extent = ?, content = ? WHERE id = ?", titleOf(c), c.extent(), string(l.Content), id)
 	return err
 }
 
 func (s server) record(ctx context.Context, tx crow.Tx, from crow.ID, l letter, letterID, state string) (crow.ID, error) {
-	return tx.Insert(ctx, `INSERT INTO shares (contact_id, direction, thread, turn, letter, share_type, digest, state, created_at, updated_at)
-		VALUES (?, 'received', ?, ?, ?, ?, ?, ?, ?8, ?8)`, from, l.Thread, l.Turn, letterID, l.Type, l.digest(), state, s.Stamp())
+	return tx.Insert(ctx, `INSERT INTO shares (contact_id, direction, thread, turn, letter, share_type, digest, state, created_at, updated_at, uuid)
+		VALUES (?, 'received', ?, ?, ?, ?, ?, ?, ?8, ?8, ?)`, from, l.Thread, l.Turn, letterID, l.Type, l.digest(), state, s.Stamp(), crow.NewUUID())
 }
 
 // announce tells the owner of a new share. The notice holds none of the sender's text.

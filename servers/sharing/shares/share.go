@@ -59,10 +59,12 @@ type Preview struct {
 }
 
 const (
-	fromShares   = "shares s JOIN contacts c ON c.id = contact_id LEFT JOIN share_contents ON share = s.id"
+	fromShares   = "shares s JOIN contacts c ON c.id = contact_id"
 	shareColumns = `s.id, direction, contact_id, coalesce(c.name, c.crow_id, 'req:' || c.key) AS contact, share_type, item_id,
 		iif(revoked AND s.state = 'delivered', 'withdrawn', revoked, 'withdrawing', s.state) AS state, reason, title, extent, s.created_at`
 	newestFirst = "s.created_at DESC, s.id DESC"
+	// emptied is part of every update that takes a share out of the inbox.
+	emptied = "title = NULL, extent = NULL, content = NULL"
 )
 
 func (sh Share) item() crow.Item {

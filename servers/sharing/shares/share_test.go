@@ -39,7 +39,7 @@ func TestMemoryWaitsAndIsMarked(t *testing.T) {
 	bob.WantNo(bob.Call("list_memories", nil), "ferns")
 	f.share("memory", id)
 	bob.Confirm("decline_share", args{"id": f.wantWaiting(1)[0].ID})
-	if kept := value(t, bob, "SELECT format('%d', count(*)) FROM share_contents"); kept != "0" {
+	if kept := value(t, bob, "SELECT format('%d', count(coalesce(content, title))) FROM shares"); kept != "0" {
 		t.Errorf("%s contents are kept", kept)
 	}
 }
@@ -84,7 +84,7 @@ func TestProject(t *testing.T) {
 	ann.Want(ann.Call("share", toBob("project", 1)), "2 sources, 2 notes", "viewer")
 	f.share("project", 1)
 	ann.Want(ann.Call("list_members", args{"project_id": 1}), "viewer", "clone")
-	bob.WantNo(value(t, bob, "SELECT CAST(content AS TEXT) FROM share_contents"), "PRIVATE", "uuid", ann.Env.DataDir)
+	bob.WantNo(value(t, bob, "SELECT content FROM shares WHERE state = 'waiting'"), "PRIVATE", "uuid", ann.Env.DataDir)
 	bob.Want(bob.Call("get_share", args{"id": 1}), "Logbook", "Okafor", "10.5555/reef", "On grazing", "Buoys")
 	bob.WantNo(bob.Call("list_projects", nil), "Reef")
 
