@@ -66,6 +66,7 @@ type Tool struct {
 //	enum     the allowed strings, separated by commas
 //	default  the value of an absent parameter, which makes it optional
 //	join     for a string, what joins the items of a list that is sent in its place
+//	also     another name that models guess for it, which is taken but not shown
 //	doc      help for the model
 //
 // A field is a string, bool, int, int64, float64, [ID], [Tags], [Object],

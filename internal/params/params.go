@@ -46,6 +46,7 @@ type Param struct {
 	goType  reflect.Type
 	index   []int
 	key     string
+	also    string // another name that is taken for it
 	pointer bool
 	preset  reflect.Value // Default, decoded
 	join    string        // what parts the items of a list that is sent for text
@@ -123,7 +124,7 @@ func (p *Param) describeFields(t reflect.Type) error {
 		}
 		field := &Param{
 			Name: name, Doc: f.Tag.Get("doc"), Default: f.Tag.Get("default"),
-			index: f.Index, key: suggest.Key(name), pointer: f.Type.Kind() == reflect.Pointer,
+			index: f.Index, key: suggest.Key(name), also: f.Tag.Get("also"), pointer: f.Type.Kind() == reflect.Pointer,
 		}
 		field.Required = !field.pointer && field.Default == "" && !strings.Contains(options, "omit")
 		if name == "" || p.field(name) != nil {
@@ -154,7 +155,7 @@ func (p *Param) field(name string) *Param {
 	}
 	key := suggest.Key(name)
 	for _, f := range p.Fields {
-		if f.key == key {
+		if f.key == key || f.also != "" && f.also == name {
 			return f
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 type deepRecallInput struct {
-	Topic          string   `json:"topic" max:"500"`
+	Topic          string   `json:"topic" max:"500" also:"query"`
 	PerSourceLimit int      `json:"per_source_limit" min:"1" max:"20" default:"5"`
 	IncludeSources []string `json:"include_sources,omitempty" max:"20" itemmax:"50"`
 	ProjectID      crow.ID  `json:"project_id,omitempty"`

@@ -9,7 +9,7 @@ import (
 type listInput struct {
 	selection
 	period
-	Tag    crow.Tags `json:"tag,omitempty" max:"500"`
+	Tag    crow.Tags `json:"tag,omitempty" max:"500" also:"tags"`
 	SortBy string    `json:"sort_by" enum:"recent,importance,accessed" default:"recent"`
 	Limit  int       `json:"limit" min:"1" max:"100" default:"20"`
 	crow.Paging

@@ -22,7 +22,7 @@ func (s server) search(ctx context.Context, in searchInput) (crow.Result, error)
 }
 
 type recallInput struct {
-	Context string `json:"context" max:"2000" doc:"What you are working on"`
+	Context string `json:"context" max:"2000" also:"query" doc:"What you are working on"`
 	origin
 	period
 	IncludeMakerLab bool `json:"include_maker_lab,omitempty"`

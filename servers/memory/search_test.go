@@ -42,6 +42,15 @@ func TestSearchFiltersAndPages(t *testing.T) {
 	wantIDs(t, c.Call("search_memories", args{"query": "compost bin", "offset": 1}), plain)
 }
 
+func TestTheNamesThatModelsGuessAreTaken(t *testing.T) {
+	c := start(t)
+	c.Want(c.Call("store_memory", args{"text": "The kiln is reserved", "tags": "clay"}), "(id: 1")
+	c.Want(c.Call("deep_recall", args{"query": "kiln"}), "is reserved")
+	wantIDs(t, c.Call("recall_by_context", args{"query": "kiln"}), 1)
+	wantIDs(t, c.Call("list_memories", args{"tags": []string{"clay"}}), 1)
+	c.Want(c.Fail(crow.Invalid, "deep_recall", args{"query": "kiln", "topic": "oven"}), "topic is given twice")
+}
+
 func TestRecallReadsAllOfItsText(t *testing.T) {
 	c := start(t)
 	own := store(c, "The accordion needs tuning", "context", "music")

@@ -15,7 +15,7 @@ const (
 )
 
 type storeInput struct {
-	Content    string    `json:"content" max:"50000"`
+	Content    string    `json:"content" max:"50000" also:"text"`
 	Category   string    `json:"category" max:"500" default:"general"`
 	Context    string    `json:"context,omitempty" max:"50000" doc:"Why or where it came up"`
 	Tags       crow.Tags `json:"tags,omitempty" max:"500"`
