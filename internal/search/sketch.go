@@ -17,12 +17,14 @@ func sketchOf(hashes []uint32) (s sketch) {
 	slices.Sort(hashes)
 	hashes = slices.Compact(hashes)
 	for _, h := range hashes[:min(len(hashes), sketchWords)] {
-		s[h/64%2] |= 1 << (h % 64)
+		s.set(h)
 	}
 	return s
 }
 
 func sketchOfTerms(terms []string) sketch { return sketchOf(crow.Map(terms, hash)) }
+
+func (s *sketch) set(hash uint32) { s[hash/64%2] |= 1 << (hash % 64) }
 
 func (s *sketch) size() int { return s.shared(s) }
 

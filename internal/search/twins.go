@@ -20,6 +20,7 @@ const (
 type bag struct {
 	id    crow.ID
 	terms []int32
+	bits  sketch // one for each term
 }
 
 // Twins implements [crow.Searcher]. Two sets that overlap enough must share
@@ -63,6 +64,11 @@ func (b bag) groupAmong(bags []bag, firsts [][]int32, rarest []int32) int32 {
 }
 
 func (b bag) isTwin(other bag) bool {
+	// Each bit that only one has stands for a term that the other lacks, which rules out most at a glance.
+	apart := b.bits.size() + other.bits.size() - 2*b.bits.shared(&other.bits)
+	if float64(apart) > (1-twinShare)/(1+twinShare)*float64(len(b.terms)+len(other.terms))+1 {
+		return false
+	}
 	common := shared(b.terms, other.terms)
 	return float64(common) >= twinShare*float64(len(b.terms)+len(other.terms)-common)
 }
@@ -83,6 +89,7 @@ func (x *index) bags(ctx context.Context, db crow.Querier) (bags []bag, terms in
 			}
 			uses[number]++
 			b.terms = append(b.terms, number)
+			b.bits.set(uint32(number))
 		}
 		bags = append(bags, b)
 		return cmp.Or(err, ctx.Err())
