@@ -58,7 +58,7 @@ func (r fullReader) Read(p []byte) (n int, err error) {
 	return n, err
 }
 
-// sniff returns the separator that splits the most rows as it splits the header.
+// sniff returns the separator that splits the most lines as it splits the header.
 func sniff(head []byte) (best byte) {
 	bestScore := 0
 	for _, separator := range []byte("\t;,|") {
@@ -80,10 +80,11 @@ func sniff(head []byte) (best byte) {
 		}
 		score := 0
 		for _, r := range rows[at:] {
+			lines := 1 + strings.Count(r.String(), "\n") // or a cell of several could outvote its own table
 			if len(r.cells) == len(header.cells) {
-				score += 2 * maxColumns
+				score += lines * 2 * maxColumns
 			} else if len(r.cells) > 1 {
-				score += maxColumns
+				score += lines * maxColumns
 			}
 		}
 		if err == nil && separator != ',' {

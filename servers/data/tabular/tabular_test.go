@@ -146,6 +146,10 @@ func TestLastRowDecidesTheType(t *testing.T) {
 	}
 }
 
+func TestATableInsideACellDoesNotChooseTheSeparator(t *testing.T) {
+	check(t, "id,note,n\n1,\"a\tb\nc\td\ne\tf\",2\n", "id note n / 1 'a\tb\nc\td\ne\tf' 2", "")
+}
+
 func TestRefusals(t *testing.T) {
 	refused(t, " \n,,\n", "empty")
 	refused(t, "a,b\n1,\"open\n2,x\n", "line 2 opens a quote")
