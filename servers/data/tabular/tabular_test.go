@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/csv"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -22,6 +23,11 @@ import (
 	"github.com/crow-mcp/crow/servers/data/dataset"
 	"github.com/crow-mcp/crow/servers/data/tabular"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line can override it
+	os.Exit(m.Run())
+}
 
 // load imports a file and reads back its tables.
 func load(t testing.TB, content string) (account tabular.Account, tables []dataset.Result, err error) {
