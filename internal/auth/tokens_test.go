@@ -2,6 +2,7 @@ package auth_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -121,5 +122,17 @@ func TestAReplacementKeepsTheLimitsThatItDoesNotSet(t *testing.T) {
 		if got, err := tokens.Verify(t.Context(), secret); err != nil || !reflect.DeepEqual(got.Limits, step.want) {
 			t.Errorf("given %+v: got %+v, %v", step.given, got.Limits, err)
 		}
+	}
+}
+
+// BenchmarkVerify measures what each request to the gateway pays for its token.
+func BenchmarkVerify(b *testing.B) {
+	tokens := auth.NewTokens(crowtest.New(b).Env)
+	secret, err := tokens.Create(b.Context(), "laptop", auth.Limits{})
+	for b.ReportAllocs(); err == nil && b.Loop(); {
+		_, err = tokens.Verify(context.Background(), secret)
+	}
+	if err != nil {
+		b.Fatal(err)
 	}
 }

@@ -74,13 +74,16 @@ func parse(text string) (values map[string]string, ok bool) {
 	return values, err == nil
 }
 
-// badLine returns the number of the line after the longest start of text that parses.
+// badLine returns the number of the first line that starts no setting.
 func badLine(text string) int {
-	good, end, number := 0, 0, 0
+	const longestValue = 500 // lines
+	good, start, end, number := 0, 0, 0, 0
 	for line := range strings.Lines(text) {
-		end, number = end+len(line), number+1
-		if _, ok := parse(text[:end]); ok {
-			good = number
+		if end, number = end+len(line), number+1; number > good+longestValue {
+			break
+		}
+		if _, ok := parse(text[start:end]); ok {
+			good, start = number, end
 		}
 	}
 	return good + 1

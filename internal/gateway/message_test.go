@@ -20,3 +20,19 @@ func TestOlderRevisionsGetJSONRPCErrors(t *testing.T) {
 	s.post(messages, unknown).want(202)
 	s.Want(await(t, events), `"code":-32601`, `"id":"q"`)
 }
+
+// FuzzMessage checks that no body is taken for a fault of the gateway's, or spoils the next call.
+func FuzzMessage(f *testing.F) {
+	for _, seed := range []string{"", "null", "[]", `[{"jsonrpc":"2.0","id":1,"method":"ping"}]`, `{"jsonrpc":"2.0","id":{},"method":"initialize"}`, call("crow_who")} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, body string) {
+		s := newSite(t)
+		for _, headers := range [][]string{nil, s.session()} {
+			if got := s.post("/mcp", body, headers...); got.status >= 500 {
+				t.Errorf("got %d: %s", got.status, got.body)
+			}
+			s.post("/mcp", call("crow_who"), headers...).want(200, "laptop")
+		}
+	})
+}
