@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -10,10 +11,16 @@ import (
 // Delete removes a file for good, with its bytes and its text. If the store
 // cannot be reached, the bytes follow later. It fails as [Files.Stat] does.
 func (f Files) Delete(ctx context.Context, key string) error {
-	s := f.s
+	_, err := f.s.erase(ctx, key)
+	return err
+}
+
+// erase is [Files.Delete]. An error means that the file is still there. If it
+// is gone but the database could not be rid of its text, unscrubbed says why.
+func (s server) erase(ctx context.Context, key string) (unscrubbed string, err error) {
 	var r record
 	var text int
-	err := s.DB.Write(ctx, func(tx crow.Tx) (err error) {
+	err = s.DB.Write(ctx, func(tx crow.Tx) (err error) {
 		if r, err = s.deletable(ctx, tx, key); err != nil {
 			return err
 		}
@@ -29,13 +36,17 @@ func (f Files) Delete(ctx context.Context, key string) error {
 		return s.projects.Audit(ctx, tx, "file.delete", r.ProjectID, r.ID)
 	})
 	if err != nil {
-		return err
+		return "", err
 	}
 	s.discard(ctx, r.place())
 	if text == 0 {
-		return nil
+		return "", nil
 	}
-	return s.Search.Forget(ctx, table)
+	if err := s.Search.Forget(ctx, table); err != nil {
+		s.Log.WarnContext(ctx, "traces of a deleted file's text stay in the database", "error", err)
+		return cmp.Or(crow.FactIf(crow.KindOf(err) != crow.Internal, err.Error()), "see Crow's log"), nil
+	}
+	return "", nil
 }
 
 func (s server) deletable(ctx context.Context, q crow.Querier, key string) (record, error) {
@@ -49,18 +60,28 @@ func (s server) deletable(ctx context.Context, q crow.Querier, key string) (reco
 	return r, s.projects.MayDelete(ctx, q, r.ProjectID)
 }
 
-// fileInput names a file. Keys are unique, so the bucket adds nothing.
+// fileInput names a file, by its key or its name. Keys are unique, so the bucket adds nothing.
 type fileInput struct {
 	Key    string `json:"s3_key" max:"500"`
 	Bucket string `json:"bucket,omitempty" max:"100"`
 }
 
 func (s server) previewDelete(ctx context.Context, in fileInput) (string, error) {
-	r, err := s.deletable(ctx, s.DB, in.Key)
+	key, err := s.keyOf(ctx, in.Key)
+	if err != nil {
+		return "", err
+	}
+	r, err := s.deletable(ctx, s.DB, key)
 	return fmt.Sprintf("This deletes the file %s (%s) for good. It cannot be undone.", r.Key, formatSize(r.Size)) +
 		crow.FactIf(r.ReferenceID != 0, fmt.Sprintf(" It is attached to %.100q #%d.", r.ReferenceType, r.ReferenceID)), err
 }
 
 func (s server) delete(ctx context.Context, in fileInput) (crow.Result, error) {
-	return crow.Textf("Deleted %s.", in.Key), s.files().Delete(ctx, in.Key)
+	key, err := s.keyOf(ctx, in.Key)
+	if err != nil {
+		return crow.Result{}, err
+	}
+	unscrubbed, err := s.erase(ctx, key)
+	return crow.Textf("Deleted %s.%s", key, crow.FactIf(unscrubbed != "",
+		" Nothing finds it now, but traces of its text stay in the database until the next file with text is deleted: "+unscrubbed)), err
 }

@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -71,62 +70,38 @@ func (s server) readable(ctx context.Context, key string) (record, error) {
 	return r, nil
 }
 
+// keyOf returns what was given if it is a key, and else the key of the one file
+// of that name that the caller may read.
+func (s server) keyOf(ctx context.Context, given string) (string, error) {
+	if _, err := find(ctx, s.DB, given); crow.KindOf(err) != crow.NotFound {
+		return given, err
+	}
+	filter := crow.Filter{}.And("original_name = ? COLLATE NOCASE", strings.TrimSpace(given)).With(s.projects.Readable(ctx, "project_id"))
+	keys, err := crow.All[string](ctx, s.DB,
+		"SELECT s3_key FROM storage_files INDEXED BY storage_files_listed WHERE "+filter.SQL()+" ORDER BY id DESC LIMIT 5", filter.Args()...)
+	switch {
+	case err != nil:
+		return "", err
+	case len(keys) == 0:
+		return "", noSuchFile(given)
+	case len(keys) > 1:
+		return "", crow.Errorf(crow.Invalid, "s3_key: several files are called %.100q, so give a key. The newest first: %s", given, strings.Join(keys, ", "))
+	}
+	return keys[0], nil
+}
+
+// named is [server.readable] for a key or a name.
+func (s server) named(ctx context.Context, given string) (record, error) {
+	key, err := s.keyOf(ctx, given)
+	if err != nil {
+		return record{}, err
+	}
+	return s.readable(ctx, key)
+}
+
 // Stat returns the file with a key. The error is [crow.NotFound] if there is
 // none, and [crow.Denied] if the caller may not read it.
 func (f Files) Stat(ctx context.Context, key string) (File, error) {
 	r, err := f.s.readable(ctx, key)
 	return r.File, err
-}
-
-// A Query chooses files. A zero field lets all through.
-type Query struct {
-	// MIME is the start of a type, such as "image/".
-	MIME string
-	// Name is a part of the file's name.
-	Name          string
-	Bucket        string
-	Project       crow.ID
-	ReferenceType string
-	ReferenceID   crow.ID
-	// Limit defaults to [crow.PageSize].
-	Limit, Offset int
-}
-
-// List returns files that the caller may read, newest first. Those of an
-// archived project come only if the query names it.
-func (f Files) List(ctx context.Context, q Query) (crow.Page[File], error) {
-	filter := f.s.projects.Readable(ctx, "project_id")
-	if q.Project != 0 {
-		if err := f.s.projects.MayList(ctx, q.Project); err != nil {
-			return crow.Page[File]{}, err
-		}
-		filter = crow.Filter{}.And("project_id = ?", q.Project)
-	}
-	filter = filter.AndIf("instr(mime_type, ?) = 1", strings.ToLower(strings.TrimSuffix(q.MIME, "*"))).
-		AndIf(`original_name LIKE '%' || ? || '%' ESCAPE '\'`, crow.EscapeLike(q.Name)).
-		AndIf("bucket = ?", q.Bucket).AndIf("reference_type = ?", q.ReferenceType).AndIf("reference_id = ?", q.ReferenceID)
-	from, count := q.sources()
-	page := crow.Page[File]{Items: []File{}, Offset: q.Offset}
-	err := f.s.DB.Read(ctx, func(db crow.Querier) (err error) {
-		if page.Total, err = crow.One[int](ctx, db, count+" WHERE "+filter.SQL(), filter.Args()...); err != nil || page.Total <= q.Offset {
-			return err
-		}
-		limit := min(cmp.Or(q.Limit, crow.PageSize), page.Total-q.Offset) // so that the scan ends at the last match
-		page.Items, err = crow.All[File](ctx, db, "SELECT "+columns+" FROM "+from+" WHERE "+filter.SQL()+" ORDER BY id DESC LIMIT ? OFFSET ?",
-			filter.Args(limit, q.Offset)...)
-		return err
-	})
-	return page, err
-}
-
-// sources returns what the query's files are best read from, and the start of the statement that counts them.
-func (q Query) sources() (from, count string) {
-	from = table
-	if q.Project == 0 && q.ReferenceType == "" {
-		from += " INDEXED BY storage_files_listed"
-	}
-	if q.Name == "" && q.Bucket == "" && q.ReferenceType == "" && q.ReferenceID == 0 {
-		return from, "SELECT sum(n) FROM storage_counts"
-	}
-	return from, "SELECT count(*) FROM " + from
 }

@@ -1,6 +1,7 @@
 package storage_test
 
 import (
+	"context"
 	"os"
 	"regexp"
 	"strings"
@@ -32,6 +33,52 @@ func TestAFileIsStoredListedAndDeleted(t *testing.T) {
 		s.Fail(crow.NotFound, tool, args{"s3_key": twin.Key})
 	}
 	s.wantFiles(2)
+}
+
+func TestPlainTextAndNames(t *testing.T) {
+	s := newShelf(t)
+	project := s.Create("create_project", args{"name": "Tides"})
+	s.Call("upload_file", args{"file_name": "Café notes.md", "content": "# Ebb\nAt six."})
+	s.Want(s.Call("read_file", args{"file_name": "café notes.md"}), "At six.")
+	s.Want(s.Call("read_file", args{"s3_key": "Café notes.md"}), "At six.")
+	s.Call("get_file_url", args{"s3_key": "Café notes.md"})
+	s.Fail(crow.Invalid, "read_file", nil)
+
+	member := s.As(crow.Caller{Projects: []crow.ID{project}})
+	member.Fail(crow.NotFound, "read_file", args{"file_name": "Café notes.md"})
+	twin := s.upload("Café notes.md", "At noon.", args{"project_id": project})
+	s.Want(member.Call("read_file", args{"file_name": "Café notes.md"}), "At noon.")
+	s.Want(s.Fail(crow.Invalid, "delete_file", args{"s3_key": "Café notes.md"}), "several", twin.Key)
+	s.Want(member.Confirm("delete_file", args{"s3_key": "Café notes.md"}), twin.Key)
+	s.wantFiles(1)
+}
+
+func TestEveryPageOfANameHasTheTotal(t *testing.T) {
+	s := newShelf(t)
+	for _, name := range []string{"tide1", "wind", "tide2", "tide3"} {
+		s.upload(name, "x")
+	}
+	for offset, want := range []int{2, 2, 1, 0, 0} {
+		page, err := s.files.List(t.Context(), storage.Query{Name: "tide", Limit: 2, Offset: offset})
+		if err != nil || page.Total != 3 || len(page.Items) != want {
+			t.Errorf("offset %d gives %+v, %v", offset, page, err)
+		}
+	}
+}
+
+// busySearch cannot scrub the database.
+type busySearch struct{ crow.Searcher }
+
+func (busySearch) Forget(context.Context, ...string) error {
+	return crow.Errorf(crow.Unavailable, "the database is in use")
+}
+
+func TestADeletionThatCannotScrubSaysThatTheFileIsGone(t *testing.T) {
+	s := newShelf(t)
+	key := s.upload("a.txt", "barnacles").Key
+	s.Env.Search = busySearch{s.Env.Search}
+	s.Want(s.Confirm("delete_file", args{"s3_key": key}), "Deleted "+key, "traces", "in use")
+	s.wantFiles(0)
 }
 
 func TestWithoutAGateway(t *testing.T) {
@@ -82,6 +129,8 @@ func TestBadUploadsAreRefusedAndLeaveNothing(t *testing.T) {
 		{"file_name", uploading("photos/..", "x")},
 		{"reference_type", uploading("a", "x", args{"reference_id": 3})},
 		{"not base64", args{"file_name": "a", "data_base64": "these are only words"}},
+		{"not both", uploading("a", "x", args{"content": "x"})},
+		{"up to 1 MB", args{"file_name": "a", "content": strings.Repeat("é", megabyte/2+1)}},
 		{"up to 1 MB", uploading("a", strings.Repeat("x", megabyte+1))},
 	} {
 		s.Want(s.Fail(crow.Invalid, "upload_file", c.args), c.want)

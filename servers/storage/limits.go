@@ -4,16 +4,17 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/internal/setting"
 )
 
-const (
-	mebibyte         = 1 << 20
-	defaultQuotaMB   = 5120
-	defaultMaxUpload = 100 * mebibyte
+const mebibyte = 1 << 20
+
+var (
+	quotaSetting  = setting.Number{Name: "STORAGE_QUOTA_MB", Unit: "megabytes", Usual: 5120, Least: 1, Most: 1e12}
+	uploadSetting = setting.Number{Name: "MAX_UPLOAD_SIZE", Unit: "bytes", Usual: 100 * mebibyte, Least: 1, Most: 1e15}
 )
 
 // A refusal is an error for which the upload routes have a status and code of their own.
@@ -29,26 +30,13 @@ func refuse(status int, code string, kind crow.Kind, format string, args ...any)
 	return refusal{crow.Errorf(kind, format, args...), status, code}
 }
 
-// setting reads a variable that holds a count of units, and returns bytes.
-func (s server) setting(name, units string, unit, fallback int64) (int64, error) {
-	text := strings.TrimSpace(s.Getenv(name))
-	if text == "" {
-		return fallback * unit, nil
-	}
-	n, err := strconv.ParseInt(text, 10, 64)
-	if err != nil || n < 1 || n > 1<<60/unit {
-		return 0, crow.Errorf(crow.Unavailable, "the setting %s must be a whole number of %s above 0, not %.60q", name, units, text)
-	}
-	return n * unit, nil
-}
-
+// quota and maxUpload are in bytes.
 func (s server) quota() (int64, error) {
-	return s.setting("STORAGE_QUOTA_MB", "megabytes", mebibyte, defaultQuotaMB)
+	megabytes, err := quotaSetting.Read(s.Env)
+	return megabytes * mebibyte, err
 }
 
-func (s server) maxUpload() (int64, error) {
-	return s.setting("MAX_UPLOAD_SIZE", "bytes", 1, defaultMaxUpload)
-}
+func (s server) maxUpload() (int64, error) { return uploadSetting.Read(s.Env) }
 
 func tooLarge(limit int64) error {
 	return refuse(http.StatusRequestEntityTooLarge, "too_large", crow.Invalid,

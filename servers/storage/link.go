@@ -157,7 +157,7 @@ type urlInput struct {
 }
 
 func (s server) getURL(ctx context.Context, in urlInput) (crow.Result, error) {
-	r, err := s.readable(ctx, in.Key)
+	r, err := s.named(ctx, in.Key)
 	if err != nil {
 		return crow.Result{}, err
 	}

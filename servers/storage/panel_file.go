@@ -56,10 +56,11 @@ func (s server) deleteView(v crow.Visit) error {
 	if err != nil {
 		return err
 	}
-	if _, err := v.Call("delete_file", crow.Args{"s3_key": file.Key}); err != nil {
+	done, err := v.Call("delete_file", crow.Args{"s3_key": file.Key})
+	if err != nil {
 		return err
 	}
-	return v.Redirect("", crow.Textf("Deleted %s.", file.Name))
+	return v.Redirect("", crow.Result{Text: strings.Replace(done.Text, file.Key, file.Name, 1)})
 }
 
 // previewOf returns the element that shows a file, or "". In an img, an SVG runs no script.

@@ -13,13 +13,11 @@ import (
 	check "github.com/crow-mcp/crow/servers/internal/arrival"
 )
 
-const filesTable = "storage_files"
-
 // portables lets files travel with their bytes, from any store to this Crow's.
 // Their text is read anew. The limit on one upload does not apply; the quota does.
 func (s server) portables() []crow.Portable {
 	return []crow.Portable{{
-		Table: filesTable, Address: "s3_key", Links: map[string]string{"project_id": "projects"},
+		Table: table, Address: "s3_key", Links: map[string]string{"project_id": "projects"},
 		Omit:    []string{"text_due", "text_tries", "text_unfinished", "text_note", "text", "text_rest"},
 		Content: &crow.Content{Open: s.openByID, Store: s.storeArriving},
 		Relink:  relinkFile, Fit: settleArriving, Arrive: s.fileArrives,
@@ -49,12 +47,12 @@ func (s server) fileArrives(r crow.Record) error {
 
 // relinkFile follows what a file is attached to. A type that is the caller's own names nothing in Crow.
 func relinkFile(r crow.Record, to crow.Moves) {
-	table, known := map[string]string{
+	of, known := map[string]string{
 		"research_source": "research_sources", "research_note": "research_notes", "blog_post": "blog_posts",
 		"memory": "memories", "project": "projects", "message": "messages",
 	}[r.Text("reference_type")]
 	if id := r.Int("reference_id"); known && id != 0 {
-		r["reference_id"] = int64(to.ID(table, crow.ID(id)))
+		r["reference_id"] = int64(to.ID(of, crow.ID(id)))
 	}
 }
 

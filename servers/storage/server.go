@@ -58,8 +58,8 @@ func (s server) tools() []crow.Tool {
 	return crow.InProjects(
 		crow.NewTool("crow_upload_file", "Store a file, or get a link to upload one.", crow.Adds, s.upload).Covering(uploadRoute).AsCommon().
 			WithHelp("Save, keep, attach or put in storage a document, PDF, photo, image, scan, spreadsheet, slides, video or recording.\n"+
-				"data_base64 takes up to 1 MB; without it you get a link to PUT a larger file to. reference_type is research_source, "+
-				"research_note, or blog_post, which shows the file on the blog with that post."),
+				"Send text as content and other bytes as data_base64, up to 1 MB; without either you get a link to PUT a larger file to. "+
+				"reference_type is research_source, research_note or blog_post."),
 		crow.NewTool("crow_list_files", "List stored files.", crow.Reads, s.list).
 			WithHelp("Which documents, PDFs, photos, images and other files do I have? Finds uploads and attachments, newest first, with their "+
 				"keys.\n"+

@@ -29,7 +29,7 @@ func (s server) offerLink(ctx context.Context, u Upload) (crow.Result, error) {
 	if base == "" {
 		_, err := s.admit(ctx, s.DB, u)
 		return crow.Result{}, cmp.Or(err, crow.Errorf(crow.Unavailable, "an upload link needs the gateway, and none is running. "+
-			"Send up to 1 MB as data_base64, run `crow storage add FILE` on Crow's machine, or start `crow serve` and ask again"))
+			"Send up to 1 MB as content or data_base64, run `crow storage add FILE` on Crow's machine, or start `crow serve` and ask again"))
 	}
 	limit, err := s.maxUpload()
 	if err != nil {

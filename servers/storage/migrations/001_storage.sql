@@ -28,6 +28,8 @@ CREATE TABLE storage_files (
 CREATE INDEX storage_files_of_project ON storage_files (project_id);
 CREATE INDEX storage_files_by_reference ON storage_files (reference_type, reference_id);
 CREATE INDEX storage_files_unread ON storage_files (text_due) WHERE text_due IS NOT NULL;
+-- A search by name or type reads this, and not the rows, which hold the files' text.
+CREATE INDEX storage_files_listed ON storage_files (id, mime_type, original_name, project_id);
 
 -- What each store holds, so that the quota needs no scan.
 CREATE TABLE storage_usage (
@@ -36,18 +38,32 @@ CREATE TABLE storage_usage (
     bytes INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
-CREATE TRIGGER storage_usage_insert AFTER INSERT ON storage_files BEGIN
+-- How many files each project has of each type, so that a list's total does not read them. Project 0 is none.
+CREATE TABLE storage_counts (
+    project_id INTEGER NOT NULL,
+    mime_type  TEXT NOT NULL,
+    n          INTEGER NOT NULL,
+    PRIMARY KEY (project_id, mime_type)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER storage_files_insert AFTER INSERT ON storage_files BEGIN
     INSERT INTO storage_usage VALUES (new.store, 1, new.size_bytes)
     ON CONFLICT DO UPDATE SET files = files + 1, bytes = bytes + excluded.bytes;
+    INSERT INTO storage_counts VALUES (ifnull(new.project_id, 0), new.mime_type, 1) ON CONFLICT DO UPDATE SET n = n + 1;
 END;
 
-CREATE TRIGGER storage_usage_update AFTER UPDATE OF store, size_bytes ON storage_files BEGIN
+CREATE TRIGGER storage_files_update AFTER UPDATE OF store, size_bytes, project_id, mime_type ON storage_files BEGIN
     INSERT INTO storage_usage VALUES (new.store, 1, new.size_bytes), (old.store, -1, -old.size_bytes)
     ON CONFLICT DO UPDATE SET files = files + excluded.files, bytes = bytes + excluded.bytes;
+    INSERT INTO storage_counts VALUES (ifnull(new.project_id, 0), new.mime_type, 1), (ifnull(old.project_id, 0), old.mime_type, -1)
+    ON CONFLICT DO UPDATE SET n = n + excluded.n;
+    DELETE FROM storage_counts WHERE project_id = ifnull(old.project_id, 0) AND n = 0;
 END;
 
-CREATE TRIGGER storage_usage_delete AFTER DELETE ON storage_files BEGIN
+CREATE TRIGGER storage_files_delete AFTER DELETE ON storage_files BEGIN
     UPDATE storage_usage SET files = files - 1, bytes = bytes - old.size_bytes WHERE store = old.store;
+    UPDATE storage_counts SET n = n - 1 WHERE project_id = ifnull(old.project_id, 0) AND mime_type = old.mime_type;
+    DELETE FROM storage_counts WHERE project_id = ifnull(old.project_id, 0) AND n = 0;
 END;
 
 -- Objects that no file owns: those being written, and those to be removed.
