@@ -24,7 +24,17 @@ func TestABlogTokenPublishesNoStoredFile(t *testing.T) {
 	c.Call("edit_post", args{"id": id, "visibility": "private"})
 	token.Fail(crow.Denied, "edit_post", args{"id": id, "visibility": "public"})
 	token.Fail(crow.Denied, "undo", args{"kind": "post", "id": id})
-	c.As(crow.Caller{Only: []string{"blog", "memory", "storage"}}).Call("undo", args{"kind": "post", "id": id})
+	c.As(crow.Caller{Only: []string{"blog", "memory", "storage", "projects"}}).Call("undo", args{"kind": "post", "id": id})
+}
+
+func TestAnUndoBringsBackNoReferenceThatTheTokenMayNotRead(t *testing.T) {
+	c := start(t)
+	c.Create("add_source", args{"title": "A ledger", "source_type": "book"})
+	id := live(c, args{"title": "Accounts", "content": "See [@1]."}).ID
+	c.Call("edit_post", args{"id": id, "content": "See nothing."})
+	c.Want(c.As(crow.Caller{Only: []string{"blog", "memory", "storage"}}).Fail(crow.Denied, "undo", args{"kind": "post", "id": id}), "get_source")
+	c.As(crow.Caller{Only: []string{"blog", "memory", "storage", "projects/get_source"}}).Call("undo", args{"kind": "post", "id": id})
+	equal(t, read(c, args{"id": id}).Content, "See [@1].")
 }
 
 func TestATokenThatMayNotPublish(t *testing.T) {

@@ -35,6 +35,11 @@ func (s server) editorPage(v crow.Visit) (err error) {
 		return v.Render("New post", "editor.html", editor{})
 	}
 	p, err := s.store.Get(v.Context(), v.ID("id"))
+	if crow.KindOf(err) == crow.NotFound { // a notification or a share may still lead here
+		if last, gone := s.Journal.Removed(v.Context(), crow.Ref{Kind: posts.Kind, ID: v.ID("id")}); gone == nil {
+			return v.Render(last.Text, "trashed.html", last)
+		}
+	}
 	if err != nil {
 		return err
 	}

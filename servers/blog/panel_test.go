@@ -31,6 +31,14 @@ func TestDeleteAndUndo(t *testing.T) {
 	c.Want(page.Submit("Undo", nil).Text, "Reeds")
 }
 
+func TestTheNoticeOfADeletedPostLeadsToItsRestoring(t *testing.T) {
+	c := start(t)
+	c.Confirm("delete_post", args{"id": live(c, args{"title": "Reeds"}).ID})
+	page := c.Page("/dashboard/nest/notifications").Click("Open in the Nest")
+	c.Want(page.Text, "in the trash")
+	c.Want(page.Submit("Restore", nil).Text, "On the site")
+}
+
 func TestSettingsPage(t *testing.T) {
 	c := start(t)
 	page := c.Page("/dashboard/blog/settings").Submit("Save", args{"tagline": "Mud and birds", "theme_mode": "light", "theme_serif": false})

@@ -43,7 +43,7 @@ func New(env *crow.Env) crow.Server {
 		Routes:   site.Routes(env),
 		Panels:   []crow.Panel{s.panel()},
 		Jobs:     []crow.Job{songbook.Job(env)},
-		Undoable: slices.Concat(posts.Undoable(), songbook.Undoable()),
+		Undoable: slices.Concat(posts.Undoable(env), songbook.Undoable()),
 		Portable: append([]crow.Portable{posts.Portable(env), posts.PortableSettings(env)}, songbook.Portables(env)...),
 		Collections: []crow.Collection{{
 			Table: posts.Table, Kind: posts.Kind, Text: []string{"title", "song_words", "content"}, Labels: []string{"excerpt", "tags"},

@@ -23,7 +23,7 @@ CREATE TABLE blog_setlist_songs (
     UNIQUE (setlist_id, post_id)
 ) STRICT;
 
-CREATE TRIGGER blog_setlists_insert AFTER INSERT ON blog_setlists BEGIN UPDATE blog_version SET version = version + 1; END;
+-- A new setlist needs no trigger, since the site keeps no answer for a page that is missing.
 CREATE TRIGGER blog_setlists_update AFTER UPDATE ON blog_setlists BEGIN UPDATE blog_version SET version = version + 1; END;
 CREATE TRIGGER blog_setlists_delete AFTER DELETE ON blog_setlists BEGIN UPDATE blog_version SET version = version + 1; END;
 

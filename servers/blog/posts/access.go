@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/projects"
 )
 
 const (
@@ -58,4 +59,18 @@ func allowPast(ctx context.Context, _ crow.ID, write bool) error {
 		return crow.Errorf(crow.Denied, "an undo in the blog can put a stored file back on the site, so it takes %s, which this caller may not use", downloadAction)
 	}
 	return nil
+}
+
+// allowPastPosts also keeps undo from a caller who may not read every source,
+// since an earlier version of a post may cite any.
+func (s Store) allowPastPosts(ctx context.Context, project crow.ID, write bool) error {
+	if err := allowPast(ctx, project, write); err != nil || !write || !crow.CallerOf(ctx).Limited() {
+		return err
+	}
+	const anySource = 0 // no source has this id
+	err := projects.CitingOf(s.env).Allow(ctx, []crow.ID{anySource})
+	if crow.KindOf(err) == crow.Denied {
+		return crow.Errorf(crow.Denied, "an undo in the blog can put a reference list back on the site, so it takes projects/get_source, which this caller may not use")
+	}
+	return err
 }

@@ -52,6 +52,14 @@ func (p Post) songWords() string {
 	return p.Author + "\n" + chordpro.Lyrics(p.Content)
 }
 
+// songKey returns the key that a song is written in, as [chordpro.PlainKey] spells it.
+func (p Post) songKey() string {
+	if !p.IsSong() {
+		return ""
+	}
+	return chordpro.PlainKey(chordpro.ReadMeta(p.Content).Key)
+}
+
 // Cited returns the project sources whose references the post's readers see.
 func (p Post) Cited() []crow.ID {
 	if p.IsSong() {

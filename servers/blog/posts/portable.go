@@ -18,7 +18,7 @@ import (
 // is then a private draft. Its slug must be free: see [Store.Adopt].
 func Portable(env *crow.Env) crow.Portable {
 	return crow.Portable{
-		Table: Table, Omit: []string{"tag_keys", "file_keys", "song_words"}, Arrive: StoreOf(env).arrives, Fit: fit,
+		Table: Table, Omit: []string{"tag_keys", "file_keys", "song_key", "song_words"}, Arrive: StoreOf(env).arrives, Fit: fit,
 		Relink: func(r crow.Record, to crow.Moves) { r["content"] = arrival.MovedCitations(r.Text("content"), to) },
 	}
 }
@@ -67,7 +67,7 @@ func (s Store) arrives(r crow.Record) error {
 	slugs = slices.Compact(slices.Sorted(slices.Values(append(slugs, p.Slug))))
 	r["title"], r["content"], r["excerpt"], r["author"], r["cover_image_key"] = p.Title, p.Content, p.Excerpt, p.Author, p.CoverKey
 	r["slug"], r["slugs"], r["tags"], r["tag_keys"] = p.Slug, crow.JSONList(slugs), string(p.Tags), crow.JSONList(p.Tags.Keys())
-	r["file_keys"], r["song_words"] = crow.JSONList(p.FileKeys()), p.songWords()
+	r["file_keys"], r["song_key"], r["song_words"] = crow.JSONList(p.FileKeys()), p.songKey(), p.songWords()
 	return nil
 }
 

@@ -87,11 +87,11 @@ func (p Post) Path() string {
 }
 
 // Undoable declares the package's tables to the journal.
-func Undoable() []crow.Undoable {
+func Undoable(env *crow.Env) []crow.Undoable {
 	return []crow.Undoable{
 		{
-			Table: Table, Kind: Kind, Text: "title", Stamp: "updated_at", Allow: allowPast,
-			Quiet: []string{"slugs"}, Derived: []string{"tag_keys", "file_keys", "song_words", "origin_digest"},
+			Table: Table, Kind: Kind, Text: "title", Stamp: "updated_at", Allow: StoreOf(env).allowPastPosts,
+			Quiet: []string{"slugs"}, Derived: []string{"tag_keys", "file_keys", "song_key", "song_words", "origin_digest"},
 		},
 		{Table: SettingsTable, Kind: SettingKind, Text: "name", Stamp: "updated_at", Allow: allowPast},
 	}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/blog/songbook/chordpro"
 )
 
 // A Query chooses posts. The zero Query asks for all of them, without their text.
@@ -18,6 +18,8 @@ type Query struct {
 	Tag, WithoutTag string
 	// Status keeps the posts that have it.
 	Status string
+	// SongKey keeps the songs that are written in that key, however it is spelled.
+	SongKey string
 	// IDs, unless it is nil, keeps these posts. It does not order them.
 	IDs []crow.ID
 	// WithContent has [Post.Content] read too.
@@ -28,23 +30,15 @@ type Query struct {
 
 // Filter returns the query's conditions, on the columns of [Table].
 func (q Query) Filter() crow.Filter {
-	const tagged = "(SELECT post_id FROM blog_tags WHERE tag = ?)"
-	filter := crow.Filter{}.AndIf("status = ?", q.Status)
+	const tagged = "EXISTS (SELECT 1 FROM blog_tags WHERE tag = ? AND post_id = id)"
+	filter := crow.Filter{}.AndIf("status = ?", q.Status).AndIf("song_key = ?", chordpro.PlainKey(q.SongKey))
 	if q.Tag != "" {
-		filter = filter.And("id IN "+tagged, tagKey(q.Tag))
+		filter = filter.And(tagged, tagKey(q.Tag))
 	}
 	if q.IDs != nil {
 		filter = filter.And("id IN (SELECT value FROM json_each(?))", crow.JSONList(q.IDs))
 	}
-	return filter.AndIf("id NOT IN "+tagged, tagKey(q.WithoutTag))
-}
-
-// CheckSearch returns a [crow.Invalid] error for a search text that has no word.
-func CheckSearch(text string) error {
-	if !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-		return crow.Errorf(crow.Invalid, "search has no word to look for")
-	}
-	return nil
+	return filter.AndIf("NOT "+tagged, tagKey(q.WithoutTag))
 }
 
 func tagKey(tag string) string { return strings.Join(crow.Tags(tag).Keys(), ",") }
@@ -116,7 +110,7 @@ func (r reader) Count(ctx context.Context, q Query) (int, error) { return r.coun
 
 func (r reader) count(ctx context.Context, db crow.Querier, q Query) (int, error) {
 	tag, without := tagKey(q.Tag), tagKey(q.WithoutTag)
-	if q.IDs != nil || q.Tag != "" && (tag == "" || without != "") { // the counts cannot tell
+	if q.IDs != nil || q.SongKey != "" || q.Tag != "" && (tag == "" || without != "") { // the counts cannot tell
 		from, filter := r.source(q)
 		return crow.One[int](ctx, db, "SELECT count(*) FROM "+from+" WHERE "+filter.SQL(), filter.Args()...)
 	}

@@ -117,14 +117,14 @@ func byOrigin(ctx context.Context, q crow.Querier, origin string) (Post, error) 
 // written names the columns of [Post.values].
 const (
 	written = "slug, title, content, excerpt, author, tags, cover_image_key, status, visibility, " +
-		"published_at, updated_at, origin, origin_digest, tag_keys, file_keys, song_words"
-	placeholders = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+		"published_at, updated_at, origin, origin_digest, tag_keys, file_keys, song_key, song_words"
+	placeholders = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 )
 
 func (p Post) values(fileKeys []string) []any {
 	return []any{
 		p.Slug, p.Title, p.Content, p.Excerpt, p.Author, string(p.Tags), p.CoverKey, p.Status, p.Visibility,
-		p.PublishedAt, p.UpdatedAt, p.Origin, p.OriginDigest, crow.JSONList(p.Tags.Keys()), crow.JSONList(fileKeys), p.songWords(),
+		p.PublishedAt, p.UpdatedAt, p.Origin, p.OriginDigest, crow.JSONList(p.Tags.Keys()), crow.JSONList(fileKeys), p.songKey(), p.songWords(),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 	"golang.org/x/net/html"
 
+	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/internal/safehtml"
 )
 
@@ -26,7 +27,7 @@ func Excerpt(md string) string {
 	body, _ := doc.html(safehtml.Policy{ // what cannot be rendered has no excerpt
 		ShowUnknown: true, Resolve: func(*url.URL) (string, bool) { return "/", true },
 	})
-	letters := []rune(strings.Join(strings.Fields(visibleText(body)), " "))
+	letters := []rune(crow.OneLine(visibleText(body)))
 	if len(letters) <= excerptLength {
 		return string(letters)
 	}

@@ -3,35 +3,62 @@ package site
 import (
 	"encoding/json"
 	"encoding/xml"
+	"fmt"
 	"net/http"
 	"time"
 
+	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/blog/posts"
 )
 
-// sitemapLength is the most addresses that the format allows in one file.
-const sitemapLength = 50_000
+// sitemapLength is how many posts one sitemap lists. The format allows more, but each is made on request.
+const sitemapLength = 1000
 
+const sitemapSpace = "http://www.sitemaps.org/schemas/sitemap/0.9"
+
+type sitemapEntry struct {
+	URL     string `xml:"loc"`
+	Changed string `xml:"lastmod,omitempty"`
+}
+
+// sitemap lists the front page and the posts or, if they are too many, the numbered sitemaps that do.
 func (v visit) sitemap() (*document, error) {
-	type address struct {
-		URL     string `xml:"loc"`
-		Changed string `xml:"lastmod,omitempty"`
-	}
-	cards, changed, err := v.newest(posts.Query{Limit: sitemapLength - 1})
+	total, err := v.posts.Count(v.ctx, posts.Query{})
 	if err != nil {
 		return nil, err
 	}
-	addresses := []address{{URL: v.origin + "/blog"}}
-	if len(cards) > 0 {
-		addresses[0].Changed = changed.Format(time.DateOnly)
+	number, pages := v.pageNumber(), pagesFor(total, sitemapLength)
+	if number > pages {
+		return nil, errNoPage
+	} else if pages > 1 && v.query.Get("page") == "" {
+		return v.sitemapIndex(pages)
+	}
+	cards, changed, err := v.newest(posts.Query{Limit: sitemapLength, Offset: (number - 1) * sitemapLength})
+	if err != nil {
+		return nil, err
+	}
+	var entries []sitemapEntry
+	if number == 1 {
+		entries = append(entries, sitemapEntry{v.origin + "/blog", crow.FactIf(total > 0, changed.Format(time.DateOnly))})
 	}
 	for _, c := range cards {
-		addresses = append(addresses, address{v.origin + c.Path(), c.changed().Format(time.DateOnly)})
+		entries = append(entries, sitemapEntry{v.origin + c.Path(), c.changed().Format(time.DateOnly)})
 	}
 	return xmlDocument("application/xml", struct {
-		XMLName   xml.Name  `xml:"http://www.sitemaps.org/schemas/sitemap/0.9 urlset"`
-		Addresses []address `xml:"url"`
-	}{Addresses: addresses})
+		XMLName xml.Name
+		Entries []sitemapEntry `xml:"url"`
+	}{xml.Name{Space: sitemapSpace, Local: "urlset"}, entries})
+}
+
+func (v visit) sitemapIndex(pages int) (*document, error) {
+	entries := make([]sitemapEntry, pages)
+	for i := range entries {
+		entries[i].URL = fmt.Sprint(v.origin, v.path, "?page=", i+1)
+	}
+	return xmlDocument("application/xml", struct {
+		XMLName xml.Name
+		Entries []sitemapEntry `xml:"sitemap"`
+	}{xml.Name{Space: sitemapSpace, Local: "sitemapindex"}, entries})
 }
 
 func (v visit) robots() (*document, error) {

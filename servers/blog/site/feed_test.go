@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/blog/posts"
 )
 
@@ -55,4 +56,23 @@ func TestWhatCrawlersRead(t *testing.T) {
 	r.Want(r.expect(http.StatusNotFound, "/blog/registry.json"), `{"error":"not_listed"}`)
 	r.set(args{"listed": true})
 	r.Want(r.page("/blog/registry.json"), `"last_published":"2027-03-10 12:01:00"`, `"title":"Crow Blog"`)
+}
+
+func TestALargeBlogHasAnIndexOfSitemaps(t *testing.T) {
+	r := start(t)
+	r.must(r.Env.DB.Write(crow.Bulk(t.Context()), func(tx crow.Tx) (err error) {
+		for i := int64(1); i <= 1001 && err == nil; i++ {
+			_, err = posts.Portable(r.Env).Insert(t.Context(), tx, crow.Record{
+				"title": fmt.Sprint("Day ", i), "content": "Rain.", "status": "published", "visibility": "public", "published_at": i,
+			})
+		}
+		return err
+	}))
+	index := r.page("/blog/sitemap.xml")
+	r.Want(index, `<sitemapindex xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">`, "<loc>"+origin+"/blog/sitemap.xml?page=2</loc>")
+	r.WantNo(index, "page=3")
+	r.Want(r.page("/blog/sitemap.xml?page=1"), "<urlset", "/blog</loc>", "/day-1001<", "/day-2<")
+	if last := r.page("/blog/sitemap.xml?page=2"); strings.Count(last, "<loc>") != 1 || !strings.Contains(last, "/day-1<") {
+		t.Errorf("the last sitemap is %s", last)
+	}
 }

@@ -43,17 +43,23 @@ func (v visit) songbook() (*document, error) {
 	return v.list(page{Title: "Songbook", Path: songbookPath}, posts.Query{Tag: posts.SongTag, Limit: songbookLength})
 }
 
-// list renders the page that the visit asks for. Anything but a positive number
-// asks for the first, which exists even if it is empty.
-func (v visit) list(p page, q posts.Query) (*document, error) {
+// pageNumber returns the page that the visit asks for. Anything but a positive number asks for the first.
+func (v visit) pageNumber() int {
 	asked, _ := strconv.ParseInt(v.query.Get("page"), 10, 24) // one out of range gives the largest
-	number := max(int(asked), 1)
+	return max(int(asked), 1)
+}
+
+// pagesFor counts the pages of a list. The first exists even if it is empty.
+func pagesFor(total, length int) int { return max(1, (total+length-1)/length) }
+
+func (v visit) list(p page, q posts.Query) (*document, error) {
+	number := v.pageNumber()
 	q.Offset = (number - 1) * q.Limit
 	found, err := v.posts.List(v.ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	l := list{Posts: v.cards(found.Items), Number: number, Pages: max(1, (found.Total+q.Limit-1)/q.Limit)}
+	l := list{Posts: v.cards(found.Items), Number: number, Pages: pagesFor(found.Total, q.Limit)}
 	if number > l.Pages {
 		return nil, errNoPage
 	}

@@ -38,7 +38,7 @@ func Routes(env *crow.Env) []crow.Route {
 		get("/blog/feed.xml", s.cached(visit.rss)),
 		get("/blog/feed.atom", s.cached(visit.atom)),
 		get("/blog/podcast.xml", s.cached(visit.podcast)),
-		get("/blog/sitemap.xml", s.cached(visit.sitemap)),
+		get("/blog/sitemap.xml", s.cached(visit.sitemap, "page")),
 		get("/blog/discover.json", s.cached(visit.discover)),
 		get("/blog/registry.json", s.cached(visit.registry)),
 		get("/robots.txt", s.cached(visit.robots)),

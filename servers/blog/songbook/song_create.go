@@ -62,7 +62,7 @@ const chordProHint = "put each chord in brackets before its syllable, as in [G]R
 // audioAddress returns the header line's value for a stored file's key. What is
 // an address already stays one.
 func audioAddress(key string) string {
-	key = strings.TrimSpace(strings.NewReplacer("\r", " ", "\n", " ").Replace(key))
+	key = crow.OneLine(key)
 	if _, stored := posts.StorageKey(key); stored || key == "" || strings.Contains(key, "://") {
 		return key
 	}

@@ -19,7 +19,7 @@ func start(t testing.TB) *crowtest.Crow {
 	return crowtest.New(t, func(env *crow.Env) crow.Server {
 		return crow.Server{
 			Name: "blog", Summary: "Songs.", Files: os.DirFS(".."), Tools: songbook.Tools(env),
-			Undoable:    append(posts.Undoable(), songbook.Undoable()...),
+			Undoable:    append(posts.Undoable(env), songbook.Undoable()...),
 			Collections: []crow.Collection{{Table: posts.Table, Text: []string{"title", "song_words", "content"}}},
 		}
 	})

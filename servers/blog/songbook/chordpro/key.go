@@ -56,13 +56,18 @@ func (k Key) flats() bool {
 	return strings.HasSuffix(k.root, "b") || k.root == "F" || k.minor && strings.Contains("C D G", k.root)
 }
 
-// SameKey reports whether two texts name one key, however it is spelled:
-// "A#m" and "B flat minor" do.
-func SameKey(a, b string) bool {
-	x, _, _ := readKey(a)
-	y, _, _ := readKey(b)
-	return x.root != "" && y.root != "" && x.minor == y.minor && pitchOf(x.root) == pitchOf(y.root)
+// PlainKey spells the key that text starts with in one way, so that "A#m" and
+// "B flat minor" give the same. It returns "" if there is none.
+func PlainKey(text string) string {
+	key, _, _ := readKey(text)
+	if key.root != "" {
+		key.root = pitchOf(key.root).name(false)
+	}
+	return key.String()
 }
+
+// SameKey reports whether two texts name one key, however it is spelled.
+func SameKey(a, b string) bool { return PlainKey(a) != "" && PlainKey(a) == PlainKey(b) }
 
 // Keys returns the twelve keys that a song in key can be transposed to, from C
 // up. The song's own is spelled as it has it. It is nil if key is no key.
