@@ -65,6 +65,12 @@ func (s server) complete(ctx context.Context, id crow.ID) (a library.Article, tr
 	return a, trouble, s.library.KeepPage(ctx, id, "", "")
 }
 
+// whole is [server.complete] for a caller who makes do with the feed's text.
+func (s server) whole(ctx context.Context, id crow.ID) (library.Article, error) {
+	a, _, err := s.complete(ctx, id)
+	return a, err
+}
+
 type actInput struct {
 	ArticleID crow.ID `json:"article_id"`
 	Action    string  `json:"action" enum:"star,unstar,save,unsave,mark_read,mark_unread,thumbs_up,thumbs_down"`
@@ -88,7 +94,7 @@ func (s server) act(ctx context.Context, in actInput) (crow.Result, error) {
 
 // saveToProject saves an article, and makes it a source of a project.
 func (s server) saveToProject(ctx context.Context, id, project crow.ID) (crow.Result, error) {
-	a, _, err := s.complete(ctx, id)
+	a, err := s.whole(ctx, id)
 	if err != nil {
 		return crow.Result{}, err
 	}

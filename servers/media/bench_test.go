@@ -103,6 +103,9 @@ func BenchmarkLibrary(b *testing.B) {
 		{"search", "media_search", crowtest.Args{"query": usual}},
 		{"search/common", "media_search", crowtest.Args{"query": common}},
 		{"search/filtered", "media_search", crowtest.Args{"query": usual, "category": "c1", "date_from": "last week"}},
+		{"briefing", "media_briefing", nil},
+		{"briefing/category", "media_briefing", crowtest.Args{"topic": "c1"}},
+		{"briefing/word", "media_briefing", crowtest.Args{"topic": common}},
 		{"sources", "media_list_sources", nil},
 		{"stats", "media_stats", nil},
 	} {

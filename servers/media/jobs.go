@@ -26,7 +26,7 @@ func (s server) switched(jobs []crow.Job) []crow.Job {
 	return crow.Map(jobs, func(job crow.Job) crow.Job {
 		run := job.Run
 		job.Run = func(ctx context.Context) error {
-			if on, err := s.number(tasks); err != nil || on == 0 {
+			if on, err := tasks.Read(s.Env); err != nil || on == 0 {
 				return err
 			}
 			return run(ctx)
@@ -44,19 +44,19 @@ func (s server) refreshDue(ctx context.Context) error {
 }
 
 func (s server) fetchPages(ctx context.Context) error {
-	if on, err := s.number(lite); err != nil || on == 1 {
+	if on, err := lite.Read(s.Env); err != nil || on == 1 {
 		return err
 	}
 	ids, err := s.library.WantingPages(ctx, pagesAtOnce)
 	for _, id := range ids {
-		_, _, failure := s.complete(ctx, id)
+		_, failure := s.whole(ctx, id)
 		err = errors.Join(err, failure)
 	}
 	return err
 }
 
 func (s server) clean(ctx context.Context) error {
-	days, err := s.number(keepDays)
+	days, err := keepDays.Read(s.Env)
 	if err != nil || days == 0 {
 		return err
 	}

@@ -45,12 +45,6 @@ func isOPML(name string, head []byte) bool {
 	return filepath.Ext(name) == ".opml" || bytes.Contains(head, []byte("<opml"))
 }
 
-type opmlAccount struct {
-	Added   int      `json:"added"`
-	Known   int      `json:"known"`
-	Skipped []string `json:"skipped"`
-}
-
 // importOPML adds a file's feeds without fetching them, so that one which is
 // down today is not lost. They are due at once.
 func (s server) importOPML(ctx context.Context, req crow.ImportRequest) (crow.Result, error) {
@@ -64,25 +58,20 @@ func (s server) importOPML(ctx context.Context, req crow.ImportRequest) (crow.Re
 	if err != nil {
 		return crow.Result{}, err
 	}
-	sources, account := []library.Source{}, opmlAccount{Skipped: []string{}}
+	var sources []library.Source
+	account := crow.Account{DryRun: req.DryRun}
 	for _, sub := range listed {
 		if u, err := url.Parse(sub.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-			account.Skipped = append(account.Skipped, crow.Clip(sub.URL, 100))
+			account.Skip(shown(library.Source{URL: sub.URL}).URL, "not an http or https address")
 		} else {
 			sources = append(sources, library.Source{URL: sub.URL, Name: cmp.Or(sub.Title, u.Hostname()), Category: sub.Category, SiteURL: sub.SiteURL})
 		}
 	}
-	if account.Added, err = s.library.AddAll(ctx, sources, req.DryRun); err != nil {
-		return crow.Result{}, err
+	added, err := s.library.AddAll(ctx, sources, req.DryRun)
+	account.Add("feeds", added)
+	account.Present("feeds", len(sources)-added)
+	if added > 0 && !req.DryRun {
+		account.Notes = []string{"A running Crow fetches them in the background, and media_refresh does so now."}
 	}
-	account.Known = len(sources) - account.Added
-	return crow.Result{Text: account.text(req.DryRun), Data: account}, nil
-}
-
-func (a opmlAccount) text(dryRun bool) string {
-	text := fmt.Sprintf("%s %s; %d already followed.", cmp.Or(crow.FactIf(dryRun, "Would add"), "Added"), crow.Count(a.Added, "source", "sources"), a.Known)
-	if len(a.Skipped) > 0 {
-		text += fmt.Sprintf(" Skipped %d with no http or https address: %q.", len(a.Skipped), a.Skipped[:min(10, len(a.Skipped))])
-	}
-	return text + crow.FactIf(a.Added > 0 && !dryRun, " A running Crow fetches them in the background, and media_refresh does so now.")
+	return account.Result(), err
 }

@@ -99,5 +99,5 @@ func (s server) importView(v crow.Visit) error {
 	if err != nil {
 		return err
 	}
-	return v.Redirect(sourcesPath, result)
+	return v.Redirect(sourcesPath, crow.Result{Text: crow.OneLine(result.Text)}) // a notice has one line
 }

@@ -56,7 +56,7 @@ func TestMediaPageManagesSources(t *testing.T) {
 	n.Want(sources.Submit("Remove", nil).Submit("Confirm", nil).Text, "Add a source")
 	n.wantTitles(nil, "Ferry")
 	n.Want(sources.Submit("Import", crowtest.Args{"file": crowtest.File{Name: "a.opml", Content: "name,url"}}).Text, "not OPML")
-	n.Want(sources.Submit("Import", crowtest.Args{"file": crowtest.File{Name: "a.opml", Content: file}}).Text, "Added 1 source", "Tides", "Sea / Port")
+	n.Want(sources.Submit("Import", crowtest.Args{"file": crowtest.File{Name: "a.opml", Content: file}}).Text, "Imported: feeds: 1", "Tides", "Sea / Port")
 }
 
 func TestReaderCleansWhatIsStored(t *testing.T) {

@@ -36,7 +36,7 @@ type failure struct {
 // fetchAll fetches sources side by side, and stores each as it arrives. A feed
 // that fails is one of the round's Failures, never its error.
 func (s server) fetchAll(ctx context.Context, targets []library.Target) (round, error) {
-	places, err := s.number(maxFetches)
+	places, err := maxFetches.Read(s.Env)
 	if err != nil {
 		return round{}, err
 	}
@@ -50,7 +50,7 @@ func (s server) fetchAll(ctx context.Context, targets []library.Target) (round, 
 			byHost[hostOf(t.URL)] = append(byHost[hostOf(t.URL)], t)
 		}
 	}
-	arrivals := s.start(ctx, byHost, places)
+	arrivals := s.start(ctx, byHost, int(places))
 	for first := range arrivals {
 		batch := ready(first, arrivals)
 		if ctx.Err() != nil { // The feeds are not at fault.

@@ -110,7 +110,7 @@ func TestOnlyAFeedThatMovedForGoodChangesItsAddress(t *testing.T) {
 	list := n.Call("media_list_sources", nil)
 	n.Want(list, "/new", "/visitor", "/parked")
 	n.WantNo(list, "/moved", "/spare", "/advert")
-	n.Want(n.Call("media_opml", crowtest.Args{"text": `<opml><body><outline xmlUrl="` + n.url + `/moved"/></body></opml>`}), "Added 0")
+	n.Want(n.Call("media_opml", crowtest.Args{"text": `<opml><body><outline xmlUrl="` + n.url + `/moved"/></body></opml>`}), "Imported nothing")
 }
 
 func TestStalledFeedsHoldUpNoOther(t *testing.T) {

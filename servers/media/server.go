@@ -40,7 +40,7 @@ func New(env *crow.Env) crow.Server {
 		Summary:     "News and podcast reader.",
 		Category:    true,
 		Files:       files,
-		Tools:       slices.Concat(s.sourceTools(), s.articleTools(), curate.Tools(env), speech.Tools(env), digest.Tools(env)),
+		Tools:       slices.Concat(s.sourceTools(), s.articleTools(), curate.Tools(env), speech.Tools(env, s.whole), digest.Tools(env)),
 		Routes:      speech.Routes(env),
 		Undoable:    curate.Undoable(),
 		Portable:    append(slices.Concat(library.Portable(), curate.Portable(env)), digest.Portable()),

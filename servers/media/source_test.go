@@ -100,11 +100,11 @@ func TestOPMLInAndOut(t *testing.T) {
 	if err != nil || !importer.Accepts("feeds.xml", []byte(file)) {
 		t.Fatalf("the file was not taken: %v", err)
 	}
-	n.Want(dry.Text, "Would add 2 sources")
-	n.Want(n.Call("media_opml", crowtest.Args{"text": file}), "Added 2 sources", "Skipped 1", "ftp://files.example/a")
+	n.Want(dry.Text, "Would import", "feeds: 2")
+	n.Want(n.Call("media_opml", crowtest.Args{"text": file}), "Imported:\n  feeds: 2", "Skipped:\n  ftp://files.example/a")
 	n.RunJobs()
 	n.wantTitles(crowtest.Args{"category": "sea & sky"}, "Tides")
 	n.Want(n.Call("media_list_sources", nil), "404")
-	n.Want(n.Call("media_opml", crowtest.Args{"text": n.Call("media_opml", nil)}), "Added 0 sources; 2 already")
+	n.Want(n.Call("media_opml", crowtest.Args{"text": n.Call("media_opml", nil)}), "Imported nothing", "Already there:\n  feeds: 2")
 	n.Fail(crow.Invalid, "media_opml", crowtest.Args{"text": "<html>Sign in</html>"})
 }

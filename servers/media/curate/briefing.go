@@ -5,16 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/media/library"
 	"github.com/crow-mcp/crow/servers/media/speech"
 )
-
-// considered is the number of newest unread articles from which a briefing is made.
-const considered = 300
 
 // A Briefing is a saved roundup of the news.
 type Briefing struct {
@@ -132,33 +128,6 @@ func sentence(text string) string {
 		return text
 	}
 	return text + "."
-}
-
-// unreadOn returns, newest first, the unread articles in the topic's category, and those
-// that have all its words in their title, summary, topics or category.
-func (c curator) unreadOn(ctx context.Context, topic string, also crow.Filter) ([]library.Article, error) {
-	filter := library.Query{Unread: true, Category: topic, Also: also}.Filter()
-	found, err := crow.All[library.Article](ctx, c.DB,
-		"SELECT "+library.Columns+" FROM media_articles WHERE "+filter.SQL()+" ORDER BY "+library.Newest+" LIMIT ?", filter.Args(considered)...)
-	if err != nil || len(wordsOf(topic)) == 0 {
-		return found, err
-	}
-	hits, err := c.library.List(ctx, library.Query{Unread: true, Text: topic, Also: also, Limit: considered})
-	if err != nil {
-		return nil, err
-	}
-	inCategories, err := c.library.List(ctx, library.Query{Unread: true, Limit: considered, Also: also.And(
-		`source_id IN (SELECT id FROM media_sources WHERE category LIKE ? ESCAPE '\')`, "%"+crow.EscapeLike(topic)+"%")})
-	wanted := termsOf(topic)
-	for _, a := range slices.Concat(hits.Items, inCategories.Items) {
-		if termsOf(strings.Join([]string{a.Title, a.Summary, string(a.Topics), a.Category}, " ")).covers(wanted) {
-			found = append(found, a)
-		}
-	}
-	slices.SortFunc(found, func(a, b library.Article) int {
-		return cmp.Or(cmp.Compare(b.PublishedAt, a.PublishedAt), cmp.Compare(b.ID, a.ID))
-	})
-	return slices.CompactFunc(found, func(a, b library.Article) bool { return a.ID == b.ID }), err
 }
 
 func (b *Briefing) insert(ctx context.Context, tx crow.Tx) error {

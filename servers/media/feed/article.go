@@ -44,7 +44,7 @@ func ReadArticle(ctx context.Context, web crow.Web, address, title string) (Arti
 func dropHeadline(content *html.Node, title string) {
 	for n := range content.Descendants() {
 		if n.Type == html.ElementNode && n.Data == "h1" {
-			if strings.EqualFold(oneLine(render.InnerText(n), maxTitle), title) {
+			if strings.EqualFold(clipped(render.InnerText(n), maxTitle), title) {
 				n.Parent.RemoveChild(n)
 			}
 			return

@@ -39,7 +39,7 @@ func (e entry) enclosure(base *url.URL) (best Enclosure) {
 func playable(mediaType, address string) string {
 	mediaType, _, _ = strings.Cut(strings.ToLower(strings.TrimSpace(mediaType)), ";")
 	if strings.HasPrefix(mediaType, "audio/") || strings.HasPrefix(mediaType, "video/") {
-		return oneLine(mediaType, maxName)
+		return clipped(mediaType, maxName)
 	}
 	address, _, _ = strings.Cut(address, "?")
 	switch strings.ToLower(path.Ext(address)) {

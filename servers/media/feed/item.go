@@ -42,15 +42,15 @@ func (e entry) item(base *url.URL) (Item, bool) {
 	} else {
 		item.Text = innerText(item.HTML)
 	}
-	item.Summary = oneLine(item.Text, maxSummary)
+	item.Summary = clipped(item.Text, maxSummary)
 	if summary != content {
-		item.Summary = cmp.Or(oneLine(plain(summary), maxSummary), item.Summary)
+		item.Summary = cmp.Or(clipped(plain(summary), maxSummary), item.Summary)
 	}
 	title := line(e.Title, maxTitle)
 	if e.json != nil {
-		title = oneLine(e.Title, maxTitle)
+		title = clipped(e.Title, maxTitle)
 	}
-	item.Title = cmp.Or(title, oneLine(item.Summary, maxName), oneLine(cmp.Or(item.URL, item.Enclosure.URL), maxTitle))
+	item.Title = cmp.Or(title, clipped(item.Summary, maxName), clipped(cmp.Or(item.URL, item.Enclosure.URL), maxTitle))
 	found := item.Title != "" || item.HTML != ""
 	item.Title = cmp.Or(item.Title, untitled)
 	return item, found
@@ -98,7 +98,7 @@ func (e entry) author() string {
 			names = append(names, name)
 		}
 	}
-	return oneLine(strings.Join(names, ", "), maxTitle)
+	return clipped(strings.Join(names, ", "), maxTitle)
 }
 
 func categories(raw []string) (names []string) {

@@ -81,14 +81,14 @@ func (o *outline) set(name, value string) {
 
 func collect(all []Subscription, outlines []outline, folder string, seen map[string]bool) []Subscription {
 	for _, o := range outlines {
-		title, address, inner := oneLine(cmp.Or(o.get("text"), o.get("title")), maxTitle), Address(o.get("xmlUrl")), folder
+		title, address, inner := clipped(cmp.Or(o.get("text"), o.get("title")), maxTitle), Address(o.get("xmlUrl")), folder
 		switch {
 		case address == "" && title != "":
-			inner = oneLine(strings.TrimPrefix(folder+folderSeparator+title, folderSeparator), maxTitle)
+			inner = clipped(strings.TrimPrefix(folder+folderSeparator+title, folderSeparator), maxTitle)
 		case address != "" && !seen[address]:
 			seen[address] = true
 			tag, _, _ := strings.Cut(o.get("category"), ",")
-			tag = oneLine(strings.ReplaceAll(strings.Trim(tag, "/"), "/", folderSeparator), maxTitle)
+			tag = clipped(strings.ReplaceAll(strings.Trim(tag, "/"), "/", folderSeparator), maxTitle)
 			all = append(all, Subscription{Title: title, URL: address, SiteURL: o.get("htmlUrl"), Category: cmp.Or(folder, tag)})
 		}
 		all = collect(all, o.Outlines, inner, seen)

@@ -112,7 +112,7 @@ func notAFeed(text []byte) error {
 	for tag, tokens := range tags(text) {
 		if tag.Data == "title" {
 			tokens.Next()
-			return crow.Errorf(crow.Invalid, "the answer is the web page %.80q, not a feed", oneLine(string(tokens.Text()), maxTitle))
+			return crow.Errorf(crow.Invalid, "the answer is the web page %.80q, not a feed", clipped(string(tokens.Text()), maxTitle))
 		}
 	}
 	return crow.Errorf(crow.Invalid, "the answer is a web page, not a feed")
@@ -139,7 +139,7 @@ func newest(raw *gofeed.Feed, now time.Time) []entry {
 // date takes the first days of 1970, and anything before, for a program's way to say that it has no date.
 func date(item *gofeed.Item, now time.Time) time.Time {
 	if item.PublishedParsed == nil { // gofeed reads no date that has other spaces than plain ones
-		if t, err := mail.ParseDate(oneLine(item.Published, maxName)); err == nil {
+		if t, err := mail.ParseDate(clipped(item.Published, maxName)); err == nil {
 			item.PublishedParsed = &t
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"codeberg.org/readeck/go-readability/v2/render"
+	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/servers/internal/safehtml"
 	"golang.org/x/net/html"
 )
@@ -33,21 +34,17 @@ func line(field string, limit int) string {
 	if strings.ContainsAny(field, "<&") {
 		field = plain(asHTML(field))
 	}
-	return oneLine(field, limit)
+	return clipped(field, limit)
 }
 
-// oneLine joins text with single spaces, and cuts it to limit characters.
-func oneLine(text string, limit int) string {
-	var out []rune
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
-		if len(out) > 0 {
-			out = append(out, ' ')
+// clipped returns text as one line of at most limit characters.
+func clipped(text string, limit int) string {
+	return crow.Clip(crow.OneLine(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
 		}
-		if out = append(out, []rune(word)...); len(out) > limit {
-			return strings.TrimSpace(string(out[:limit-1])) + "…"
-		}
-	}
-	return string(out)
+		return r
+	}, text)), limit)
 }
 
 // paragraphs sets plain text as HTML.
@@ -69,7 +66,7 @@ func sanitise(source string, base *url.URL) string {
 				return ""
 			}
 		}
-		label := strings.TrimSuffix("[Image: "+oneLine(attr(img, "alt"), maxTitle), ": ") + "]"
+		label := strings.TrimSuffix("[Image: "+clipped(attr(img, "alt"), maxTitle), ": ") + "]"
 		img.Attr = []html.Attribute{{Key: "src", Val: cmp.Or(attr(img, "data-src"), attr(img, "src"))}, {Key: "alt", Val: label}}
 		return img.String()
 	})

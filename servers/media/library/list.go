@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"unicode"
@@ -56,17 +57,31 @@ const mostHits = 2000
 // List returns a page of articles without their text, newest first. If there
 // is a Text, they are the best 2,000 that its words find.
 func (l Library) List(ctx context.Context, q Query) (crow.Page[Article], error) {
-	filter := q.Filter()
-	if strings.TrimSpace(q.Text) != "" {
-		hits, err := l.find(ctx, crow.Query{Text: q.Text, Filter: filter, KeywordsOnly: true, Limit: mostHits})
-		if err != nil {
-			return crow.Page[Article]{}, err
-		}
-		filter = crow.Filter{}.And("id IN (SELECT value FROM json_each(?))", crow.JSONList(hits.IDs))
+	filter, err := l.filter(ctx, q)
+	if err != nil {
+		return crow.Page[Article]{}, err
 	}
 	return crow.ReadPage[Article](ctx, l.env.DB, crow.Listing{
 		Table: Table, Columns: Columns, Order: Newest, Filter: filter, Limit: q.limit(), Offset: q.Offset,
 	})
+}
+
+// Newest is the first page of [Library.List], for a caller who needs no total.
+func (l Library) Newest(ctx context.Context, q Query) ([]Article, error) {
+	filter, err := l.filter(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	return crow.All[Article](ctx, l.env.DB, "SELECT "+Columns+" FROM media_articles WHERE "+filter.SQL()+" ORDER BY "+Newest+" LIMIT ?", filter.Args(q.limit())...)
+}
+
+// filter is [Query.Filter] with the hits of Text.
+func (l Library) filter(ctx context.Context, q Query) (crow.Filter, error) {
+	if strings.TrimSpace(q.Text) == "" {
+		return q.Filter(), nil
+	}
+	hits, err := l.find(ctx, crow.Query{Text: q.Text, Filter: q.Filter(), KeywordsOnly: true, Limit: mostHits})
+	return crow.Filter{}.And("id IN (SELECT value FROM json_each(?))", crow.JSONList(hits.IDs)), err
 }
 
 // Search returns a page of the articles that fit Text, best first. A Text
@@ -88,12 +103,7 @@ func (l Library) find(ctx context.Context, q crow.Query) (crow.Hits, error) {
 	return l.env.Search.Find(ctx, q)
 }
 
-func (q Query) limit() int {
-	if q.Limit == 0 {
-		return crow.PageSize
-	}
-	return q.Limit
-}
+func (q Query) limit() int { return cmp.Or(q.Limit, crow.PageSize) }
 
 // Collection makes the articles searchable. Every word of an article finds it,
 // but only its title and lead are embedded: one passage, however long it is.

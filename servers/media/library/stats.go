@@ -25,6 +25,11 @@ type Category struct {
 	Articles int    `json:"articles"`
 }
 
+// Categories returns those that have articles, as [Fold] gives them.
+func (l Library) Categories(ctx context.Context) ([]string, error) {
+	return crow.All[string](ctx, l.env.DB, "SELECT DISTINCT category_key FROM media_counts WHERE category_key != '' AND articles > 0")
+}
+
 // Count returns the number of articles that pass the query's [Query.Filter].
 func Count(ctx context.Context, db crow.Querier, q Query) (int, error) {
 	what, from := "count(*)", Table

@@ -54,8 +54,6 @@ CREATE TABLE media_playlist_items (
     UNIQUE (playlist_id, kind, item_id)
 ) STRICT;
 
-CREATE INDEX media_playlist_items_by_item ON media_playlist_items (kind, item_id);
-
 -- What the playlist items in the trash list.
 CREATE TABLE media_held (kind TEXT NOT NULL, item_id INTEGER NOT NULL, until INTEGER NOT NULL, PRIMARY KEY (kind, item_id)) STRICT, WITHOUT ROWID;
 
@@ -72,18 +70,17 @@ CREATE TABLE media_folders (
 
 -- The files under media/audio.
 CREATE TABLE media_audio (
-    file    TEXT PRIMARY KEY,
+    file    TEXT NOT NULL,
     kind    TEXT NOT NULL,
     item_id INTEGER NOT NULL,
     voice   TEXT NOT NULL,
     bytes   INTEGER NOT NULL,
     seconds INTEGER NOT NULL,
-    used    INTEGER NOT NULL -- highest for the one that was last asked for
-) STRICT;
+    used    INTEGER NOT NULL, -- highest for the one that was last asked for
+    PRIMARY KEY (kind, item_id, file)
+) STRICT, WITHOUT ROWID;
 
-CREATE INDEX media_audio_by_item ON media_audio (kind, item_id, used);
-
-CREATE TABLE media_speech_days (day TEXT PRIMARY KEY, recordings INTEGER NOT NULL) STRICT;
+CREATE TABLE media_speech_days (day TEXT PRIMARY KEY, recordings INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 
 CREATE TABLE media_digest (
     id                  INTEGER PRIMARY KEY CHECK (id = 1),

@@ -52,10 +52,16 @@ func (r Recording) Describe(ctx context.Context, env *crow.Env) string {
 		env.GatewayURL(ctx)+r.Path(), store{env}.path(r.File))
 }
 
-// Tools declares crow_media_listen.
-func Tools(env *crow.Env) []crow.Tool {
+// A listener reads articles aloud.
+type listener struct {
+	*crow.Env
+	article func(context.Context, crow.ID) (library.Article, error)
+}
+
+// Tools declares crow_media_listen. article returns an article with as much of its text as can be had.
+func Tools(env *crow.Env, article func(context.Context, crow.ID) (library.Article, error)) []crow.Tool {
 	return []crow.Tool{
-		crow.NewTool("crow_media_listen", "Read an article aloud.", crow.Adds|crow.Reaches, store{env}.listen).
+		crow.NewTool("crow_media_listen", "Read an article aloud.", crow.Adds|crow.Reaches, listener{env, article}.listen).
 			WithHelp("Read a news story out loud to me, so that I can listen to it. Text to speech: makes an MP3 audio narration with the service " +
 				"in CROW_SPEECH_URL, or reuses the one that it made.\n" +
 				"voice is one of that service's, such as alloy or nova. A podcast episode gives its own recording.").
@@ -68,8 +74,8 @@ type listenInput struct {
 	Voice     string  `json:"voice,omitempty" max:"100"`
 }
 
-func (s store) listen(ctx context.Context, in listenInput) (crow.Result, error) {
-	a, err := library.Of(s.Env).Get(ctx, in.ArticleID)
+func (s listener) listen(ctx context.Context, in listenInput) (crow.Result, error) {
+	a, err := s.article(ctx, in.ArticleID)
 	if err != nil {
 		return crow.Result{}, err
 	}

@@ -98,6 +98,20 @@ func TestListen(t *testing.T) {
 	}
 }
 
+func TestATeaserIsReadFromItsPage(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, "<html><body><article><p>"+strings.Repeat("The ferry sails again. ", 40)+"</p></article></body></html>")
+	}))
+	defer site.Close()
+	s := open(t)
+	s.Setenv("CROW_FETCH_ALLOW", site.Listener.Addr().String())
+	if _, err := library.Of(s.Env).Add(t.Context(), library.Source{URL: site.URL, Name: "Quay"}, library.Article{Title: "Ferry", URL: site.URL, Summary: "Read on."}); err != nil {
+		t.Fatal(err)
+	}
+	s.Call("media_listen", args{"article_id": 4})
+	s.Want(strings.Join(s.inputs, ""), "sails again")
+}
+
 func TestLimits(t *testing.T) {
 	s := open(t)
 	in := func(voice string) args { return args{"article_id": 2, "voice": voice} }
