@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/crow-mcp/crow"
@@ -45,7 +46,7 @@ func Main() {
 	} else {
 		(&server{dir: os.Args[2]}).serve()
 	}
-	os.Exit(0)
+	syscall.Exit(0) // under the race detector, os.Exit waits for a second
 }
 
 func (s *server) serve() {
