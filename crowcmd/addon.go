@@ -1,6 +1,14 @@
 package crowcmd
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/app"
+	"github.com/crow-mcp/crow/internal/integration"
+)
 
 func (c *cli) addonCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -13,9 +21,27 @@ func (c *cli) addonCommand() *cobra.Command {
 	}, &cobra.Command{
 		Use: "start NAME", Short: "Start an add-on's containers and server, with the values in .env", Args: cobra.ExactArgs(1), RunE: c.withApp(c.startAddon),
 	},
-		c.onIntegration("show", "Show what an add-on's server runs, its tools and its log", c.showIntegration),
-		withYes(c.onIntegration("approve", "Approve an add-on's server again, with its files as they are now", c.approveIntegration)),
-		withYes(c.onIntegration("review", "Start an add-on's server, show how its tools changed, and accept that", c.reviewIntegration)),
+		c.onAddonServer("show", "Show what an add-on's server runs, its tools and its log", c.showIntegration),
+		withYes(c.onAddonServer("approve", "Approve an add-on's server again, with its files as they are now", c.approveIntegration)),
+		withYes(c.onAddonServer("review", "Start an add-on's server, show how its tools changed, and accept that", c.reviewIntegration)),
 	)
+	return cmd
+}
+
+// onAddonServer is [cli.onIntegration] for the server of an add-on.
+func (c *cli) onAddonServer(verb, short string, run func(*cobra.Command, *integration.Manager, crow.OutsideStatus) error) *cobra.Command {
+	cmd := &cobra.Command{Use: verb + " NAME", Short: short, Args: cobra.ExactArgs(1)}
+	cmd.RunE = c.withApp(func(ctx context.Context, a *app.App, args []string) error {
+		switch s, err := a.Addons.Find(ctx, args[0]); {
+		case err != nil:
+			return err
+		case s.Server != nil:
+			return run(cmd, a.Integrations, *s.Server)
+		case s.Problem != "":
+			return crow.Errorf(crow.Unavailable, "%s: %s", s.ID, integration.Legible(s.Problem))
+		default:
+			return crow.Errorf(crow.Invalid, "%s has no server; it is in %s", s.ID, s.Dir)
+		}
+	})
 	return cmd
 }

@@ -74,11 +74,12 @@ func (c *cli) addPlanned(cmd *cobra.Command, m *integration.Manager, plan integr
 	case err != nil:
 		return errors.Join(failure, err)
 	case len(d.Unset) > 0:
-		return crow.Errorf(crow.Unavailable, "%s was added, but cannot start yet. Set %s in %s, then run `crow integration review %[1]s`",
-			d.Name, strings.Join(d.Unset, ", "), m.Config.EnvFile())
+		return crow.Errorf(crow.Unavailable, "%s was added, but cannot start yet. Set %s in %s, then run %s",
+			d.Name, strings.Join(d.Unset, ", "), m.Config.EnvFile(), commandFor("review", d.OutsideStatus))
 	case failure != nil:
-		return crow.Errorf(crow.Unavailable, "%s was added, but did not start: %s%s\nTry again with `crow integration review %[1]s`, or take it out with `crow integration remove %[1]s`",
-			d.Name, integration.Legible(failure.Error()), section("Last log lines", d.Log))
+		return crow.Errorf(crow.Unavailable, "%s was added, but did not start: %s%s\nTry again with %s, or take it out with %s",
+			d.Name, integration.Legible(strings.TrimPrefix(failure.Error(), d.Name+": ")), section("Last log lines", d.Log),
+			commandFor("review", d.OutsideStatus), commandFor("remove", d.OutsideStatus))
 	}
 	return c.print(fmt.Sprintf("Added %s. Every client reaches it through crow_tools.%s%s", d.Name, toolsText(d), withheldHint(d)), d)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/app"
 	"github.com/crow-mcp/crow/internal/integration"
+	"github.com/crow-mcp/crow/internal/outside"
 )
 
 const summaryLength = 80
@@ -30,7 +31,7 @@ func (c *cli) showIntegration(cmd *cobra.Command, m *integration.Manager, s crow
 func (c *cli) reviewIntegration(cmd *cobra.Command, m *integration.Manager, s crow.OutsideStatus) error {
 	ctx := cmd.Context()
 	if err := m.Registry.Connect(ctx, s.Name); crow.KindOf(err) == crow.Denied {
-		return fmt.Errorf("%w; run `crow integration approve %s`", err, s.Name)
+		return fmt.Errorf("%w; run %s", err, commandFor("approve", s))
 	} else if err != nil {
 		return err
 	}
@@ -74,7 +75,16 @@ func toolsText(d integration.Detail) string {
 	}))
 }
 
-func counted(n int, noun string) string { return fmt.Sprint(n, " ", noun, crow.FactIf(n != 1, "s")) }
+func counted(n int, noun string) string { return crow.Count(n, noun, noun+"s") }
+
+// commandFor quotes the command that acts on an integration or an add-on's server.
+func commandFor(verb string, s crow.OutsideStatus) string {
+	group := "integration"
+	if outside.IsAddon(s.Registration) {
+		group = "addon"
+	}
+	return fmt.Sprintf("`crow %s %s %s`", group, verb, s.Name)
+}
 
 func differencesText(d integration.Detail) (text string) {
 	for _, difference := range d.Differences {
@@ -84,7 +94,7 @@ func differencesText(d integration.Detail) (text string) {
 }
 
 func withheldHint(d integration.Detail) string {
-	return crow.FactIf(d.Withheld > 0, fmt.Sprintf("\n\nWithheld: %s. Run `crow integration review %s`.", counted(d.Withheld, "tool"), d.Name))
+	return crow.FactIf(d.Withheld > 0, fmt.Sprintf("\n\nWithheld: %s. Run %s.", counted(d.Withheld, "tool"), commandFor("review", d.OutsideStatus)))
 }
 
 // checkOutside is the doctor's check. One that only waits for the owner is no fault.
@@ -101,7 +111,7 @@ func checkOutside(ctx context.Context, a *app.App) (string, error) {
 		broken = broken || s.State == crow.OutsideFailed
 		see := s.Page + " in the Nest"
 		if s.ByOwner {
-			see = "`crow integration show " + s.Name + "`"
+			see = commandFor("show", s)
 		}
 		cause := crow.FactIf(s.LastError != "", " ("+integration.Legible(s.LastError)+")")
 		lines = append(lines, fmt.Sprintf("%s: %s%s, see %s", s.Name, integration.Standing(s), cause, see))

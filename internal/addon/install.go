@@ -109,7 +109,7 @@ func (m *Manager) approve(ctx context.Context, p Plan) error {
 	log = crow.Map(log[max(0, len(log)-logLines):], integration.Legible)
 	staged := *p.Staged
 	staged.dir = m.dir(id)
-	return fmt.Errorf("%s%s%s", integration.Legible(err.Error()),
+	return fmt.Errorf("%s%s%s", integration.Legible(strings.TrimPrefix(err.Error(), id+": ")),
 		crow.FactIf(len(log) > 0, "\nLast log lines:\n  "+strings.Join(log, "\n  ")), line(staged.missing()))
 }
 

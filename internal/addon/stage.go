@@ -37,7 +37,9 @@ func (m *Manager) Stage(ctx context.Context, source string) (_ *Staged, err erro
 		if _, err := manifest.Load(source); err != nil { // before a wrong folder is copied whole
 			return nil, invalid("%s: %w", source, err)
 		}
-		s.folder = source
+		if s.folder, err = filepath.Abs(source); err != nil {
+			return nil, err
+		}
 	}
 	if s.work, err = m.workFolder(); err != nil {
 		return nil, err

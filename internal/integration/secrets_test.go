@@ -52,3 +52,21 @@ func TestAnyNameIsMadeSafe(t *testing.T) {
 		t.Errorf("got %s, %s and %s", safeName("🌊 1"), safeName("🌙 1"), safeName("Cafe\u0301 / 天気"))
 	}
 }
+
+// Moving secrets out of a command leaves a command, and overwrites no value that it has.
+func FuzzLiftSecrets(f *testing.F) {
+	f.Add("env HAVE=other A_TOKEN=sesame env B=2 docker run -e C_KEY=x image")
+	f.Add("npx mcp-remote https://a.test --header X-Key:sesame --header X_Key:other")
+	f.Fuzz(func(t *testing.T, line string) {
+		typed, env := strings.Split(line, " "), map[string]string{"HAVE": "kept"}
+		words := liftSecrets(typed, env)
+		if len(words) == 0 || env["HAVE"] != "kept" || strings.Join(typed, " ") != line || secretAt(words) >= len(words) {
+			t.Fatalf("%q gave %q with %v", line, words, env)
+		}
+		for name, value := range env {
+			if !match().identifier.MatchString(name) || name != "HAVE" && !strings.Contains(line, value) {
+				t.Fatalf("%q gave %s=%q", line, name, value)
+			}
+		}
+	})
+}

@@ -161,9 +161,14 @@ func (m *Manager) measure(ctx context.Context, move *Move, started error) error 
 	if len(tools) == 0 {
 		return errors.New("it offers no tools, and Crow passes on nothing else")
 	}
-	text, err := cost.Text(crow.Map(tools, func(t crow.OutsideTool) *mcp.Tool {
+	move.Tools, move.Tokens = len(tools), Tokens(tools)
+	return nil
+}
+
+// Tokens estimates what tools cost a client that lists them.
+func Tokens(tools []crow.OutsideTool) int {
+	text, _ := cost.Text(crow.Map(tools, func(t crow.OutsideTool) *mcp.Tool { // they were read as JSON
 		return &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.InputSchema}
 	}))
-	move.Tools, move.Tokens = len(tools), cost.Estimate(text)
-	return err
+	return cost.Estimate(text)
 }

@@ -38,7 +38,7 @@ func TestResultsPassThrough(t *testing.T) {
 	r.is(err, crow.Invalid, "object")
 	r.fails("ecko", crow.NotFound, "echo")
 	_, err = r.try("huge", fmt.Sprintf(`{"size":%d}`, link.MaxMessage))
-	r.is(err, crow.Unavailable, "32 MB")
+	r.is(err, crow.Unavailable, "32 MiB")
 	equal(t, r.text("echo"), "{}")
 }
 

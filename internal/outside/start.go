@@ -1,10 +1,13 @@
 package outside
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/crow-mcp/crow"
@@ -109,10 +112,22 @@ func (n *run) whyEnded() error {
 	if err := n.process.Wait(); err != nil {
 		how = fmt.Sprintf("it ended (%v)", err)
 	}
-	if lines := n.process.Log(); len(lines) > 0 {
-		return fmt.Errorf("%s, and its last line was %.200q", how, clean(n.log.mask, lines[len(lines)-1]))
+	if line := lastWords(n.process.Log()); line != "" {
+		return fmt.Errorf("%s, saying %.200q", how, clean(n.log.mask, line))
 	}
 	return errors.New(how)
+}
+
+// lastWords returns the line of a log that best says why its process ended: the
+// last one, less the stack and the version that Node.js prints after an error.
+func lastWords(log []string) (words string) {
+	for _, line := range slices.Backward(log) {
+		if strings.IndexAny(line+" ", " \t}") > 0 && !strings.HasPrefix(line, "Node.js v") {
+			return line
+		}
+		words = cmp.Or(words, strings.TrimSpace(line))
+	}
+	return words
 }
 
 func (n *run) dial(c connection, events link.Events) (err error) {

@@ -40,7 +40,7 @@ func readTools(entries []json.RawMessage, note func(line string) string) []crow.
 func readTool(entry json.RawMessage) (tool crow.OutsideTool, err error) {
 	switch {
 	case len(entry) > maxToolSize:
-		return tool, fmt.Errorf("it is larger than %d kB", maxToolSize>>10)
+		return tool, fmt.Errorf("it is larger than %d KiB", maxToolSize>>10)
 	case !jsontext.Value(entry).IsValid() || json.Unmarshal(entry, &tool) != nil:
 		return tool, errors.New("it is not in the form that MCP prescribes")
 	case tool.Name == "" || len(tool.Name) > maxToolName || strings.ContainsFunc(tool.Name, func(r rune) bool { return !unicode.IsPrint(r) }):

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/crow-mcp/crow/internal/addon/manifest"
+	"github.com/crow-mcp/crow/internal/launch"
 )
 
 const extension = ".md"
@@ -67,7 +68,7 @@ func (l *Library) owned() (all []Skill) {
 }
 
 func (l *Library) bundled() (all []Skill) {
-	dir, taken := filepath.Join(l.home, "bundles"), names{}
+	dir, taken := launch.BundlesDir(l.home), names{}
 	for _, id := range l.visible(dir) {
 		all = append(all, ofBundle(filepath.Join(dir, id), taken)...)
 	}

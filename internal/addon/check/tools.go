@@ -6,10 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/cost"
+	"github.com/crow-mcp/crow/internal/integration"
 )
 
 const (
@@ -38,11 +37,7 @@ func (r *Report) readTools(entries []json.RawMessage) (tools []crow.OutsideTool)
 			r.reviewSchemas(tool)
 		}
 	}
-	r.Tools = len(tools)
-	listed, _ := cost.Text(crow.Map(tools, func(t crow.OutsideTool) *mcp.Tool { // it was read as JSON
-		return &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.InputSchema}
-	}))
-	r.Tokens = cost.Estimate(listed)
+	r.Tools, r.Tokens = len(tools), integration.Tokens(tools)
 	if len(entries) == 0 {
 		r.add(Fault, "start", "", "the server lists no tools")
 	} else if len(tools) > manyTools {

@@ -60,7 +60,7 @@ func (s *Session) Tools(ctx context.Context) ([]json.RawMessage, error) {
 			return tools, nil
 		}
 	}
-	return nil, fmt.Errorf("it lists more than %d tools, or more than %d MB of them", MaxTools, maxToolBytes>>20)
+	return nil, fmt.Errorf("it lists more than %d tools, or more than %d MiB of them", MaxTools, maxToolBytes>>20)
 }
 
 // Call runs a tool, and gives up after the server has been silent for as long

@@ -30,7 +30,7 @@ var (
 	// ErrSilent means that a request was given up for want of an answer.
 	ErrSilent = errors.New("it did not answer")
 
-	errTooLarge = fmt.Errorf("it sent a message of more than %d MB", MaxMessage>>20)
+	errTooLarge = fmt.Errorf("it sent a message of more than %d MiB", MaxMessage>>20)
 )
 
 // A transport carries messages. Closing it ends Read and Write.
