@@ -45,6 +45,9 @@ func (w *writer) zip(f *os.File, size int64) error {
 	if err != nil {
 		return err
 	}
+	if len(archive.File) > w.limits.Entries {
+		return w.tooMany()
+	}
 	for _, entry := range archive.File {
 		content, err := entry.Open()
 		if err != nil {

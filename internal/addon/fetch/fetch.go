@@ -15,6 +15,9 @@ import (
 	"github.com/crow-mcp/crow"
 )
 
+// maxDepth is the most folders that may lie above a file.
+const maxDepth = 100
+
 // Limits bound what a source may expand to.
 type Limits struct {
 	Bytes   int64
@@ -62,10 +65,9 @@ func (w *writer) put(name string, mode fs.FileMode, content io.Reader) error {
 }
 
 func (w *writer) write(name string, mode fs.FileMode, content io.Reader) error {
-	const maxDepth = 100
 	depth := strings.Count(name, string(filepath.Separator))
 	if w.used.Entries++; w.used.Entries > w.limits.Entries || depth > maxDepth {
-		return fmt.Errorf("a bundle may have %d files, up to %d folders deep", w.limits.Entries, maxDepth)
+		return w.tooMany()
 	}
 	if !filepath.IsLocal(name) {
 		return errors.New("it would be written outside the bundle's folder")
@@ -100,6 +102,10 @@ func (w *writer) parent(dir string) error {
 	return w.write(dir, fs.ModeDir, nil)
 }
 
+func (w *writer) tooMany() error {
+	return crow.Errorf(crow.Invalid, "a bundle may have %d files, up to %d folders deep", w.limits.Entries, maxDepth)
+}
+
 func (w *writer) tooLarge() error {
 	return crow.Errorf(crow.Invalid, "the bundle expands to more than %d MiB", w.limits.Bytes>>20)
 }
@@ -115,55 +121,4 @@ func (w *writer) link(name string, content io.Reader) error {
 		return errors.New("it is a link that leads outside the bundle's folder")
 	}
 	return w.root.Symlink(target, name)
-}
-
-func (w *writer) folder(source string) error {
-	source, err := filepath.Abs(source)
-	if err == nil {
-		source, err = filepath.EvalSymlinks(source)
-	}
-	self, statErr := os.Stat(filepath.Dir(w.root.Name()))
-	if err = errors.Join(err, statErr); err != nil {
-		return err
-	}
-	return filepath.WalkDir(source, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		name, _ := filepath.Rel(source, path) // it is below source
-		info, err := entry.Info()
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && (name == ".git" || os.SameFile(info, self)):
-			return fs.SkipDir
-		case entry.IsDir():
-			return w.put(name, fs.ModeDir, nil)
-		case entry.Type() == fs.ModeSymlink:
-			target, err := linkTarget(source, name)
-			return errors.Join(err, w.put(name, fs.ModeSymlink, strings.NewReader(target)))
-		case !entry.Type().IsRegular(): // such as an editor's socket
-			return nil
-		}
-		f, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer f.Close()
-		return w.put(name, info.Mode(), f)
-	})
-}
-
-// linkTarget returns a target with which the copy of a link means what the link
-// does: relative inside the folder, and absolute outside it.
-func linkTarget(folder, name string) (string, error) {
-	dir := filepath.Join(folder, filepath.Dir(name))
-	target, err := os.Readlink(filepath.Join(folder, name))
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(dir, target)
-	}
-	if inside, _ := filepath.Rel(folder, target); err == nil && filepath.IsLocal(inside) {
-		return filepath.Rel(dir, target)
-	}
-	return target, err
 }

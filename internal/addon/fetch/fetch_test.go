@@ -103,3 +103,19 @@ func TestAnOptionNeverReachesGit(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderPastTheLimitsIsNotCopied(t *testing.T) {
+	source := t.TempDir()
+	for _, name := range []string{"a", "b", "c"} {
+		if err := os.WriteFile(filepath.Join(source, name), make([]byte, 1<<19), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for want, limits := range map[string]fetch.Limits{"more than 1 MiB": {Bytes: 1 << 20, Entries: 20}, "3 files": {Bytes: 2 << 20, Entries: 3}} {
+		dir := filepath.Join(t.TempDir(), "new")
+		err := fetch.Into(t.Context(), dir, source, limits)
+		if copied, _ := os.ReadDir(dir); err == nil || !strings.Contains(err.Error(), want) || len(copied) > 0 {
+			t.Errorf("got %v after %v, want %q", err, copied, want)
+		}
+	}
+}
