@@ -15,7 +15,7 @@ import (
 )
 
 // A form writes one HTML form. Its exported methods are for templates, and
-// docs/pages.md describes them.
+// docs/reference/pages.md describes them.
 type form struct {
 	ID string
 

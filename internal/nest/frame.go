@@ -17,7 +17,7 @@ type Page struct {
 	Status int
 	// Title is the page's heading too.
 	Title string
-	// Body follows the heading. It may use the classes of docs/pages.md.
+	// Body follows the heading. It may use the classes of docs/reference/pages.md.
 	Body template.HTML
 	// Bare shows the page as one card, with no menu and nothing of the owner's.
 	Bare bool

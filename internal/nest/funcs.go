@@ -14,7 +14,7 @@ import (
 	"github.com/crow-mcp/crow/internal/nest/qr"
 )
 
-// funcs returns the functions of docs/pages.md. They read v when they are called.
+// funcs returns the functions of docs/reference/pages.md. They read v when they are called.
 func (v *visit) funcs() template.FuncMap {
 	return template.FuncMap{
 		"form": v.toolForm, "edit": v.editForm, "post": v.postForm, "filter": v.filterForm,
