@@ -3,9 +3,11 @@ package crow
 import (
 	"bytes"
 	"context"
-	"encoding/json"
+	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A Record is one row of a [Portable] table, by column. Each value is nil, a
@@ -51,34 +53,56 @@ func (r Record) Within(limits map[string]int) error {
 	return nil
 }
 
-// UnmarshalJSON implements [json.Unmarshaler]. Integers stay exact, true and
+// UnmarshalJSON implements [encoding/json.Unmarshaler]. Integers stay exact, true and
 // false become 1 and 0, and a list or an object is [Invalid].
-func (r *Record) UnmarshalJSON(data []byte) (err error) {
-	var fields map[string]any
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	if err := decoder.Decode(&fields); err != nil {
+func (r *Record) UnmarshalJSON(data []byte) error {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	switch start, err := decoder.ReadToken(); {
+	case err != nil || start.Kind() == 'n':
 		return err
+	case start.Kind() != '{':
+		return Errorf(Invalid, "a record is a JSON object")
 	}
-	for column, value := range fields {
-		switch value := value.(type) {
-		case nil, string:
-		case bool:
-			if fields[column] = int64(0); value {
-				fields[column] = int64(1)
-			}
-		case json.Number:
-			if fields[column], err = value.Int64(); err != nil {
-				if fields[column], err = value.Float64(); err != nil {
-					return Errorf(Invalid, "%.60s is too large a number", column)
-				}
-			}
-		default:
-			return Errorf(Invalid, "%.60s must be text, a number or null", column)
+	fields := make(Record, 16)
+	for {
+		name, err := decoder.ReadToken()
+		if err != nil {
+			return err
+		} else if name.Kind() == '}' {
+			*r = fields
+			return nil
+		}
+		column := name.String()
+		if fields[column], err = readField(decoder, column); err != nil {
+			return err
 		}
 	}
-	*r = fields
-	return nil
+}
+
+func readField(decoder *jsontext.Decoder, column string) (any, error) {
+	token, err := decoder.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	switch token.Kind() {
+	case 'n':
+		return nil, nil
+	case '"':
+		return token.String(), nil
+	case 'f':
+		return int64(0), nil
+	case 't':
+		return int64(1), nil
+	case '0':
+		if n, err := strconv.ParseInt(token.String(), 10, 64); err == nil {
+			return n, nil
+		} else if n, err := strconv.ParseFloat(token.String(), 64); err == nil {
+			return n, nil
+		}
+		return nil, Errorf(Invalid, "%.60s is too large a number", column)
+	default:
+		return nil, Errorf(Invalid, "%.60s must be text, a number or null", column)
+	}
 }
 
 // An ErasureListener is given each row that [Journal.Erase] takes, as it last

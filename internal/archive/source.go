@@ -96,7 +96,9 @@ func importFolder(ctx context.Context, importers []crow.Importer, req crow.Impor
 		return crow.Result{}, unreadable(req, err)
 	}
 	defer root.Close()
-	req.Folder = root.FS()
+	folder := &diskFolder{top: root}
+	defer folder.leave()
+	req.Folder = folder
 	importer, ok := forFolder(importers, req.Folder, req.As)
 	if !ok {
 		return crow.Result{}, unknown(importers, req, "folder")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -26,11 +27,14 @@ func Lenient() json.Options {
 	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
-// Head returns the start of a file as text.
-func Head(head []byte) []byte {
-	text, _ := io.ReadAll(Text(bytes.NewReader(head))) // it may end within a character
-	return bytes.TrimSpace(text)
+// Decode is [Text] for bytes at hand.
+func Decode(data []byte) string {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // half a character is replaced, and is no error
+	return string(text)
 }
+
+// Head returns the start of a file as text.
+func Head(head []byte) []byte { return []byte(strings.TrimSpace(Decode(head))) }
 
 // Lines calls each for the lines of a JSON Lines file, and skips in the account
 // those that are no T. If none is, the error is [crow.Invalid].

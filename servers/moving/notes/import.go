@@ -84,10 +84,14 @@ type vault struct {
 }
 
 func (v vault) walk(ctx context.Context, folder fs.FS) error {
-	return visit(folder, func(name string, _ fs.DirEntry, err error) error {
+	return visit(folder, func(name string, entry fs.DirEntry, err error) error {
 		var info fs.FileInfo
-		if err == nil && isNote(name) {
+		switch {
+		case err != nil || !isNote(name):
+		case entry.Type() == fs.ModeSymlink:
 			info, err = fs.Stat(folder, name)
+		default:
+			info, err = entry.Info()
 		}
 		if err == nil && (info == nil || !info.Mode().IsRegular() || strings.HasSuffix(name, ".excalidraw.md")) {
 			v.Skip(name, "not a Markdown note")

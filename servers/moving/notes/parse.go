@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/crow-mcp/crow/servers/moving/intake"
 )
 
@@ -41,19 +39,19 @@ const ownPrefix = "crow_"
 func (n *note) ownUUID() string { return n.own["uuid"] }
 
 func parse(path string, file io.Reader) (*note, error) {
-	data, err := io.ReadAll(io.LimitReader(intake.Text(file), maxNote+1))
-	text := string(data)
+	data, err := io.ReadAll(io.LimitReader(file, maxNote+1))
+	text := intake.Decode(data)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(text) > maxNote:
+	case len(data) > maxNote:
 		return nil, fmt.Errorf("it is larger than %d MB", maxNote>>20)
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
 		return nil, errors.New("it is not UTF-8 text: save it as UTF-8")
 	}
 	n := &note{path: path, own: map[string]string{}}
 	if !strings.HasPrefix(text, "---\n"+ownPrefix) { // in what Crow wrote, a CR is the owner's
-		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	n.body = text
 	if front, body, found := cutFrontMatter(text); found && n.readProperties(front) {
@@ -83,54 +81,6 @@ func cutFrontMatter(text string) (front, body string, found bool) {
 		at += len(line)
 	}
 	return "", "", false
-}
-
-// readProperties reports whether front is front matter. Values stay as they
-// were typed, so that YAML makes no number of 007 and no UTC of a local time.
-func (n *note) readProperties(front string) bool {
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(front), &document); err != nil {
-		n.doubts = append(n.doubts, "only its properties, which are not valid YAML and stay in the text")
-		return false
-	} else if len(document.Content) == 0 {
-		return strings.TrimSpace(front) == "" // or else a heading between two rules
-	} else if document.Content[0].Kind != yaml.MappingNode {
-		return false
-	}
-	for pair := range slices.Chunk(document.Content[0].Content, 2) {
-		p := property{pair[0].Value, valuesOf(pair[1]), pair[1].Kind == yaml.SequenceNode}
-		// To YAML, "tags: #one #two" ends in a comment.
-		if comment := pair[0].LineComment + pair[1].LineComment; len(p.values) == 0 && len(comment) > 1 && comment[1] != ' ' {
-			p.values = []string{comment}
-		}
-		if name, own := strings.CutPrefix(p.name, ownPrefix); own {
-			n.own[name] = strings.Join(p.values, ", ")
-		} else if len(p.values) > 0 {
-			n.properties = append(n.properties, p)
-		}
-	}
-	return true
-}
-
-func valuesOf(node *yaml.Node) (values []string) {
-	switch node.Kind {
-	case yaml.MappingNode:
-		for pair := range slices.Chunk(node.Content, 2) {
-			values = append(values, pair[0].Value+": "+strings.Join(valuesOf(pair[1]), ", "))
-		}
-	case yaml.SequenceNode:
-		for _, item := range node.Content {
-			values = append(values, valuesOf(item)...)
-		}
-	default:
-		if node.Alias != nil && node.Alias.Kind == yaml.ScalarNode {
-			node = node.Alias
-		}
-		if node.Value != "" && node.Tag != "!!null" {
-			values = []string{node.Value}
-		}
-	}
-	return values
 }
 
 // take offers use the properties with these names, as [intake.Name] gives them,

@@ -1,10 +1,11 @@
 package notes
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -42,30 +43,55 @@ func (n *note) tags() crow.Tags {
 	})...)
 }
 
-var hashtag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[\s\pZ])#([\pL\pN\pM\p{So}_/-]+)`)
-})
-
 // hashtags returns the tags in a text, as Obsidian finds them: after a space, not in code, and not digits alone.
 func hashtags(body string) (tags []string) {
-	source := []byte(body)
-	if !hashtag().Match(source) {
-		return nil
+	var prose []byte
+	for at, c := range body {
+		if c != '#' {
+			continue
+		}
+		before, _ := utf8.DecodeLastRuneInString(body[:at])
+		rest := body[at+1:]
+		tag := rest[:len(rest)-len(strings.TrimLeftFunc(rest, inTag))]
+		if at > 0 && !unicode.IsSpace(before) || isNumber(tag) {
+			continue
+		}
+		if prose == nil {
+			prose = proseOf(body)
+		}
+		if prose[at] == '#' {
+			tags = append(tags, tag)
+		}
 	}
+	return tags
+}
+
+func inTag(r rune) bool {
+	return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark, unicode.So) || r == '_' || r == '/' || r == '-'
+}
+
+// proseOf is [parsedProse], which it spares a text that has no mark of code, HTML or a link's target.
+func proseOf(body string) []byte {
+	marks := []string{"`", "~~~", "\t", "    ", "<", "](", "]:"}
+	if slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(body, mark) }) {
+		return parsedProse([]byte(body))
+	}
+	return []byte(body)
+}
+
+var markdownParser = sync.OnceValue(func() parser.Parser { return parser.New() })
+
+// parsedProse returns Markdown with zeros in place of all that is not plain text.
+func parsedProse(source []byte) []byte {
 	prose := make([]byte, len(source))
-	_ = ast.Walk(parser.New().Parse(source), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(markdownParser().Parse(source), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		if t, ok := node.(*ast.Text); ok {
 			at := t.Value.Index()
 			copy(prose[at.Start:], source[at.Start:at.Stop])
 		}
 		return ast.WalkContinue, nil
 	})
-	for _, at := range hashtag().FindAllSubmatchIndex(source, -1) {
-		if tag := body[at[2]:at[3]]; prose[at[2]-1] == '#' && !isNumber(tag) {
-			tags = append(tags, tag)
-		}
-	}
-	return tags
+	return prose
 }
 
 func isNumber(text string) bool { return strings.TrimFunc(text, unicode.IsDigit) == "" }
@@ -76,7 +102,7 @@ func obsidianTag(tag string) string {
 		return "_" + tag
 	}
 	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark, unicode.So) || r == '_' || r == '/' {
+		if inTag(r) {
 			return r
 		}
 		return '-'
