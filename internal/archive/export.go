@@ -144,6 +144,8 @@ func (e *export) finish(context.Context) error {
 	text, err := json.MarshalIndent(e.manifest, "", "  ")
 	if err != nil {
 		return err
+	} else if len(text) > maxManifest {
+		return crow.Errorf(crow.Invalid, "%d files are more than an archive can list; `crow backup` takes any number", len(e.manifest.Entries))
 	}
 	var about entry
 	if err := e.copy(manifestName, &about, strings.NewReader(string(text))); err != nil {

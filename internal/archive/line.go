@@ -2,9 +2,12 @@ package archive
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -88,4 +91,30 @@ func eachLine(folder fs.FS, name string, f func(n int, line []byte) error) error
 		return refused("cannot read %s: %w", name, err)
 	}
 	return nil
+}
+
+// openEntry opens an entry. Reading one of rows ends with [bufio.ErrTooLong] at a line that [eachLine] would not take.
+func openEntry(folder fs.FS, name string) (io.ReadCloser, error) {
+	file, err := folder.Open(name)
+	if err != nil || name != historyName && !strings.HasPrefix(name, "tables/") {
+		return file, err
+	}
+	return &gauged{ReadCloser: file}, nil
+}
+
+// A gauged reader knows the length so far of the line that it is in.
+type gauged struct {
+	io.ReadCloser
+	length int
+}
+
+func (g *gauged) Read(p []byte) (int, error) {
+	n, err := g.ReadCloser.Read(p)
+	first, _, ended := bytes.Cut(p[:n], []byte("\n"))
+	if g.length += len(first); g.length >= maxLine {
+		return n, bufio.ErrTooLong
+	} else if ended {
+		g.length = n - 1 - bytes.LastIndexByte(p[:n], '\n')
+	}
+	return n, err
 }

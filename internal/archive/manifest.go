@@ -1,10 +1,12 @@
 package archive
 
 import (
+	"bufio"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -75,10 +77,12 @@ func verify(ctx context.Context, folder fs.FS, ours map[string]int) (*manifest, 
 		if !isPlain(name) {
 			return nil, refused("%.100q is a path outside its folder", name)
 		}
-		sum, err := sumOf(folder.Open(name))
+		sum, err := sumOf(openEntry(folder, name))
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
+		case errors.Is(err, bufio.ErrTooLong):
+			return nil, refused("%.100q has a row of over %d MiB", name, maxLine>>20)
 		case err != nil:
 			return nil, refused("%.100q is missing or damaged: %w", name, err)
 		case sum != m.Entries[name].SHA256:
@@ -120,6 +124,9 @@ func readSmall(folder fs.FS, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxManifest {
+		return nil, fmt.Errorf("it is over %d MiB", maxManifest>>20)
+	}
 	return io.ReadAll(io.LimitReader(file, maxManifest))
 }
 

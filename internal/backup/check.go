@@ -79,6 +79,9 @@ func (c *Checked) unpack(ctx context.Context, from origin) error {
 	}
 	defer r.Close()
 	c.about, err = read(ctx, r, func(header *tar.Header, content io.Reader) error {
+		if err := needRoom(c.turn.work, header.Size); err != nil {
+			return err
+		}
 		if header.Name == databaseName {
 			return unpackFile(ctx, c.database(), header, content, from)
 		}

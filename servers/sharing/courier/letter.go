@@ -16,7 +16,7 @@ type Self string
 // The selves.
 const (
 	Person  Self = "person"  // the key of identity.json
-	Machine Self = "machine" // a random key of this home
+	Machine Self = "machine" // a random key of this home, and of no copy of it
 )
 
 // A Letter is one thing sent to one peer.

@@ -18,7 +18,7 @@ func (d Desk) Tools(shared contacts.Inbox) []crow.Tool {
 				"contact is a name or Crow ID. It waits for someone who is offline."),
 		crow.NewTool("crow_inbox", "List received shares and messages.", crow.Reads, inbox).
 			WithHelp("Any new mail or messages? Check whether anyone has written, replied or sent me something, newest first.\n" +
-				"Check whether anyone wrote or sent me something, newest first. It marks nothing read."),
+				"It marks nothing read."),
 		crow.NewTool("crow_read_messages", "Read a conversation.", crow.Reads, d.read).
 			WithHelp("The chat history with one friend or contact: what did he or she say, write or answer, and were my messages delivered?\n" +
 				"limit=1 shows one message whole."),
@@ -41,7 +41,7 @@ func (d Desk) Tools(shared contacts.Inbox) []crow.Tool {
 		crow.NewTool("crow_react", "Send an emoji.", sends, d.react).
 			WithHelp("Give a contact a reaction: a thumbs up, heart or like."),
 		crow.NewTool("crow_room_invite", "Invite a contact to a call.", sends, d.inviteToRoom).
-			WithHelp("Ring or phone a friend or relative, or start a video chat or meeting: sends a link from the service in CROW_MEETING_URL.\n" + meetingSetting + "."),
+			WithHelp("Ring or phone a friend or relative, or start a video chat or meeting: sends a link from the service in CROW_MEETING_URL."),
 		crow.NewTool("crow_room_close", "End a call.", crow.Changes|crow.Reaches, d.closeRoom).
 			WithHelp("Hang up: tell the guest that the video chat or meeting is over.\n" +
 				"Without room_code, the newest."),
