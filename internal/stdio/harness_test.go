@@ -32,6 +32,11 @@ type journal struct {
 	notes   []int
 }
 
+var writeTools = map[string]stdio.Write{
+	"write": {Server: "here"}, "fetch": {Server: "here", Reaches: true},
+	"write_there": {Server: "there"}, "fetch_there": {Server: "there", Reaches: true},
+}
+
 func newJournal() *journal {
 	j := &journal{Server: mcp.NewServer(&mcp.Implementation{Name: "journal"}, nil)}
 	add := func(name string, run func(ctx context.Context, args []byte) (string, error)) {
@@ -45,12 +50,14 @@ func newJournal() *journal {
 			})
 	}
 	add("echo", func(_ context.Context, args []byte) (string, error) { return string(args), nil })
-	add("read", func(ctx context.Context, args []byte) (string, error) { return j.note(ctx, false, args) })
-	add("write", func(ctx context.Context, args []byte) (string, error) { return j.note(ctx, true, args) })
+	add("read", func(ctx context.Context, args []byte) (string, error) { return j.note(ctx, nil, args) })
+	for name, write := range writeTools {
+		add(name, func(ctx context.Context, args []byte) (string, error) { return j.note(ctx, &write, args) })
+	}
 	return j
 }
 
-func (j *journal) note(ctx context.Context, writes bool, args []byte) (string, error) {
+func (j *journal) note(ctx context.Context, write *stdio.Write, args []byte) (string, error) {
 	var in struct{ N, Ms int }
 	if err := json.Unmarshal(args, &in); err != nil {
 		return "", err
@@ -58,7 +65,7 @@ func (j *journal) note(ctx context.Context, writes bool, args []byte) (string, e
 	j.mu.Lock()
 	j.started++
 	j.mu.Unlock()
-	done, err := stdio.Turn(ctx, writes)
+	done, err := stdio.Turn(ctx, write)
 	if err != nil {
 		return "", err
 	}

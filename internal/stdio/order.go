@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// readDelay is the longest that a reading call waits for the writes before it.
-const readDelay = time.Second
+// shortWait is the longest that a call waits for a write that it may pass.
+const shortWait = time.Second
 
 type connKey struct{}
 
@@ -17,44 +17,80 @@ type order struct {
 	mu        sync.Mutex
 	front     *request
 	waiting   []*request
-	lastWrite chan struct{} // closed when every write so far has ended; nil before the first
+	lastWrite chan struct{}            // closed when every write so far has ended or may be passed
+	lastTo    map[string]chan struct{} // closed when every write so far to a server has ended
 }
 
-// Turn tells the connection behind ctx whether a tool call writes, and waits
-// until the call may run. A write runs after all earlier writes have ended. So
-// does a read, but it waits a second at most, and holds up nothing.
+// A Write is a tool call that may change something.
+type Write struct {
+	Server string
+	// Reaches means that it may have to wait for something outside Crow.
+	Reaches bool
+}
+
+// Turn tells the connection behind ctx what a tool call writes, which for a read
+// is nil, and waits until the call may run. A write runs after all earlier writes
+// have ended, except that one that Reaches holds up other servers for only a
+// second. A read waits for earlier writes a second at most, and holds up nothing.
 //
 // A tool handler calls Turn at most once, before it acts, and then done when it
 // has finished. If it does not, later tool calls wait until it returns. The
 // only error is that of ctx. On another transport, Turn returns at once.
-func Turn(ctx context.Context, writes bool) (done func(), err error) {
-	done = func() {}
+func Turn(ctx context.Context, write *Write) (done func(), err error) {
 	c, ok := ctx.Value(connKey{}).(*conn)
 	if !ok {
-		return done, nil
+		return func() {}, nil
 	}
-	c.order.mu.Lock()
-	call, earlier := c.order.front, c.order.lastWrite
-	if writes {
-		mine := make(chan struct{})
-		c.order.lastWrite, done = mine, func() { close(mine) }
-	}
-	c.order.mu.Unlock()
+	call, earlier, done := c.order.enter(write)
 	if next := c.order.leave(call); next != nil {
 		go c.work(next)
 	}
-	if err := await(ctx, earlier, writes); err != nil {
-		go func(done func()) {
-			<-earlier // later writes must still wait for these
-			done()
-		}(done)
-		return nil, err
+	for _, ended := range earlier {
+		if err := await(ctx, ended, write != nil); err != nil {
+			go func(done func()) { // later writes must still wait for these
+				awaitAll(earlier[:]...)
+				done()
+			}(done)
+			return nil, err
+		}
 	}
 	return done, nil
 }
 
+// enter returns the call at the front, what it must wait for, and what ends it.
+func (o *order) enter(write *Write) (call *request, earlier [2]chan struct{}, done func()) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	before := o.lastWrite
+	if write == nil {
+		return o.front, [2]chan struct{}{before}, func() {}
+	}
+	if o.lastTo == nil {
+		o.lastTo = map[string]chan struct{}{}
+	}
+	earlier = [2]chan struct{}{before, o.lastTo[write.Server]}
+	ended := make(chan struct{})
+	o.lastWrite, o.lastTo[write.Server] = ended, ended
+	if write.Reaches {
+		passable := make(chan struct{})
+		o.lastWrite = passable
+		go func() {
+			defer close(passable)
+			awaitAll(before)
+			_ = await(context.Background(), ended, false)
+		}()
+	}
+	return o.front, earlier, func() { close(ended) }
+}
+
+func awaitAll(writes ...chan struct{}) {
+	for _, ended := range writes {
+		_ = await(context.Background(), ended, true)
+	}
+}
+
 // await waits for earlier writes to end: without limit if patient, and
-// otherwise for readDelay.
+// otherwise for shortWait.
 func await(ctx context.Context, earlier <-chan struct{}, patient bool) error {
 	if earlier == nil {
 		return nil
@@ -66,7 +102,7 @@ func await(ctx context.Context, earlier <-chan struct{}, patient bool) error {
 	}
 	var limit <-chan time.Time
 	if !patient {
-		limit = time.After(readDelay)
+		limit = time.After(shortWait)
 	}
 	select {
 	case <-earlier:

@@ -1,6 +1,7 @@
 package stdio_test
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -77,6 +78,58 @@ func TestSlowWriteBlocksOnlyWrites(t *testing.T) {
 		rest := p.hangUp()
 		if _, notes := j.state(); rest != nil || !slices.Equal(notes, []int{4, 3}) {
 			t.Errorf("cancelled calls ran or were answered: %v %v", notes, rest)
+		}
+	})
+}
+
+func TestASlowFetchHoldsUpOnlyItsOwnServer(t *testing.T) {
+	live(t, func(t *testing.T, meta string, j *journal, p *peer) {
+		began := time.Now()
+		p.send(call(meta, "fetch", 1, hour), call(meta, "write_there", 2, 0))
+		p.want(`"id":2,"result"`)
+		p.send(call(meta, "read", 3, 0))
+		p.want(`"id":3,"result"`)
+		if took := time.Since(began); took != time.Second {
+			t.Errorf("a write elsewhere and a read took %v", took)
+		}
+		p.send(call(meta, "fetch", 4, 0), call(meta, "write", 5, 0))
+		time.Sleep(time.Minute)
+		p.send(cancel(4))
+		p.want(`"id":1,"result"`)
+		p.want(`"id":5,"result"`)
+		if _, notes := j.state(); !slices.Equal(notes, []int{2, 3, 1, 5}) {
+			t.Errorf("ran as %v", notes)
+		}
+	})
+}
+
+func TestOnlyAFetchIsPassedAndOnlyByAnotherServer(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		tools := rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(writeTools))), 1, 12).Draw(rt, "tools")
+		var lines []string
+		slow := map[string]bool{} // servers that have had a slow fetch
+		passable := make([]bool, len(tools))
+		for id, tool := range tools {
+			ms, write := rapid.SampledFrom([]int{0, 400, 5000}).Draw(rt, "ms"), writeTools[tool]
+			slow[write.Server] = slow[write.Server] || write.Reaches && ms > 1000
+			passable[id] = write.Reaches && slow[write.Server]
+			lines = append(lines, call("", tool, id, ms))
+		}
+		j := newJournal()
+		synctest.Test(t, func(t *testing.T) {
+			p := dial(t, j)
+			p.send(lines...)
+			for range lines {
+				p.want(`"result"`)
+			}
+		})
+		_, notes := j.state()
+		for i, first := range notes {
+			for _, passed := range notes[i+1:] {
+				if passed < first && (!passable[passed] || writeTools[tools[passed]].Server == writeTools[tools[first]].Server) {
+					rt.Fatalf("%d passed %d: %v", first, passed, notes)
+				}
+			}
 		}
 	})
 }

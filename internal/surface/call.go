@@ -47,7 +47,7 @@ func answer(ctx context.Context, req *mcp.CallToolRequest, call callFunc) *mcp.C
 
 // call runs an action, in its turn.
 func (s *Set) call(ctx context.Context, a *catalog.Action, args []byte) catalog.Reply {
-	return inTurn(ctx, a, func() catalog.Reply { return s.cat.Call(ctx, a, args) })
+	return inTurn(ctx, writeOf(a), func() catalog.Reply { return s.cat.Call(ctx, a, args) })
 }
 
 // dispatch runs the action that an envelope names, in its turn.
@@ -64,13 +64,25 @@ func (s *Set) dispatch(ctx context.Context, category string, envelope []byte) ca
 
 // callWith is call for arguments that are already split.
 func (s *Set) callWith(ctx context.Context, a *catalog.Action, args params.Args) catalog.Reply {
-	return inTurn(ctx, a, func() catalog.Reply { return s.cat.CallWith(ctx, a, args) })
+	return inTurn(ctx, writeOf(a), func() catalog.Reply { return s.cat.CallWith(ctx, a, args) })
 }
 
-// inTurn keeps a stdio client's writes in order. An outside tool may take
-// minutes, so like a read it holds up nothing.
-func inTurn(ctx context.Context, a *catalog.Action, run func() catalog.Reply) catalog.Reply {
-	done, err := stdio.Turn(ctx, a.Effect&crow.Reads == 0 && a.Foreign == nil)
+// writeOf returns what a call of the action writes, or nil. An outside tool may
+// take minutes, so like a read it holds up nothing.
+func writeOf(a *catalog.Action) *stdio.Write {
+	if a.Effect&crow.Reads != 0 || a.Foreign != nil {
+		return nil
+	}
+	write := &stdio.Write{Reaches: a.Effect&crow.Reaches != 0}
+	if a.Server != nil {
+		write.Server = a.Server.Name
+	}
+	return write
+}
+
+// inTurn keeps a stdio client's writes in order.
+func inTurn(ctx context.Context, write *stdio.Write, run func() catalog.Reply) catalog.Reply {
+	done, err := stdio.Turn(ctx, write)
 	if err != nil {
 		return catalog.Failure(crow.Errorf(crow.Unavailable, "The call was cancelled before it ran."))
 	}

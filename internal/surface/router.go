@@ -12,6 +12,7 @@ import (
 	"github.com/crow-mcp/crow/internal/catalog"
 	"github.com/crow-mcp/crow/internal/catalog/shape"
 	"github.com/crow-mcp/crow/internal/params"
+	"github.com/crow-mcp/crow/internal/stdio"
 )
 
 const (
@@ -132,7 +133,10 @@ func (s *Set) dispatchOther(ctx context.Context, envelope []byte) catalog.Reply 
 	case err != nil:
 		return catalog.Failure(err)
 	case instance != "":
-		return s.cat.CallInstance(ctx, instance, shape.Object(args))
+		// The instances count as one server, since each goes by several names.
+		return inTurn(ctx, &stdio.Write{Server: "instances", Reaches: true}, func() catalog.Reply {
+			return s.cat.CallInstance(ctx, instance, shape.Object(args))
+		})
 	}
 	a, args, err := s.cat.Open(ctx, Tools, shape.Object(args))
 	if crow.KindOf(err) == crow.NotFound {
