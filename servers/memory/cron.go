@@ -14,17 +14,17 @@ import (
 const cronSyntax = cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow |
 	cron.Descriptor | cron.Extended | cron.DowOrDom | cron.StepWildcard
 
-// nextRun returns when an expression first fires after now, in now's zone. An
-// expression that is malformed or never fires is a [crow.Invalid] error.
+// NextRun returns when a cron expression first fires after now, in now's zone. One
+// that is malformed or never fires is a [crow.Invalid] error, which names parameter.
 //
 // A time that daylight saving skips runs in the hour after it. A time that it
 // repeats runs once, unless the expression fires in every hour.
-func nextRun(expression string, now time.Time) (crow.Time, error) {
+func NextRun(parameter, expression string, now time.Time) (crow.Time, error) {
 	parser := cron.MustNewParser(cronSyntax).WithMaxSearchYears(8) // the longest wait for a 29 February
 	timetable, err := parser.Parse(strings.TrimSpace(expression))
 	if err != nil {
 		return 0, crow.Errorf(crow.Invalid,
-			`cron_expression: %w; give "minute hour day month weekday", such as "0 9 * * MON", or a form such as @daily`, err)
+			`%s: %w; give "minute hour day month weekday", such as "0 9 * * MON", or a form such as @daily`, parameter, err)
 	}
 	next := timetable.Next(now)
 	const everyHour = 1<<24 - 1
@@ -38,7 +38,7 @@ func nextRun(expression string, now time.Time) (crow.Time, error) {
 		}
 	}
 	if next.IsZero() {
-		return 0, crow.Errorf(crow.Invalid, "cron_expression: %q never fires", expression)
+		return 0, crow.Errorf(crow.Invalid, "%s: %q never fires", parameter, expression)
 	}
 	return crow.TimeOf(next), nil
 }

@@ -29,7 +29,7 @@ func (sch *schedule) external() bool { return strings.HasPrefix(sch.Task, "pipel
 
 // plan checks the expression and sets NextRun: to zero if Crow is not to fire it.
 func (sch *schedule) plan(now time.Time) (err error) {
-	sch.NextRun, err = nextRun(sch.Cron, now)
+	sch.NextRun, err = NextRun("cron_expression", sch.Cron, now)
 	if !sch.Enabled || sch.external() {
 		sch.NextRun = 0
 	}
@@ -49,7 +49,7 @@ func (s server) outlook(sch schedule) string {
 
 type createScheduleInput struct {
 	Task        string `json:"task" max:"1000" doc:"reminder: TEXT"`
-	Cron        string `json:"cron_expression" max:"50" doc:"In local time: 0 9 * * MON"`
+	Cron        string `json:"cron_expression" max:"50" also:"cron" doc:"In local time: 0 9 * * MON"`
 	Description string `json:"description,omitempty" max:"500"`
 }
 
@@ -92,7 +92,7 @@ type updateScheduleInput struct {
 type scheduleChanges struct {
 	Enabled *bool  `json:"enabled,omitempty"`
 	Task    string `json:"task,omitempty" max:"1000"`
-	Cron    string `json:"cron_expression,omitempty" max:"50"`
+	Cron    string `json:"cron_expression,omitempty" max:"50" also:"cron"`
 }
 
 func (s server) previewUpdateSchedule(ctx context.Context, in updateScheduleInput) (string, error) {
