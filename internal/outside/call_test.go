@@ -154,7 +154,7 @@ func TestAHungStartHoldsUpNothingElse(t *testing.T) {
 	equal(t, r.text("north/echo"), "{}")
 	r.Setenv("CROW_OUTSIDE_START_TIMEOUT", "200ms")
 	r.another().fails("echo", crow.Unavailable, "within 200ms")
-	r.state(crow.OutsideFailed)
+	equal(t, strings.Contains(r.state(crow.OutsideFailed).LastError, "within 200ms"), true)
 	r.Withdraw(backend)
 	r.is(<-failure, crow.Denied, "approval has ended")
 }

@@ -14,7 +14,7 @@ import (
 func TestSearchTakesTextAsPeopleTypeIt(t *testing.T) {
 	for content, queries := range map[string][]string{
 		"train at 06:20, platform C/4":     {"06:20", "C/4", `platform "C`, "train AND"},
-		"游泳池星期一关闭":                         {"星期一"},
+		"游泳池星期一关闭":                         {"星期一", "关闭"},
 		"The kiln is reserved for Tuesday": {"when did we reserve that kiln?"},
 		"Omar goes running by the canal":   {"run"},
 	} {
@@ -24,6 +24,19 @@ func TestSearchTakesTextAsPeopleTypeIt(t *testing.T) {
 			wantIDs(t, c.Call("search_memories", args{"query": query}), id)
 		}
 		c.Want(c.Call("search_memories", args{"query": "who sells the best saffron?"}), "nothing fits")
+	}
+}
+
+func TestAQuestionFindsItsAnswerFirstAmongOthers(t *testing.T) {
+	c := start(t)
+	store(c, "When did we last paint that fence?")
+	answer := store(c, "The kiln is reserved for Tuesday")
+	store(c, "We reserved a table for Sunday")
+	store(c, "The kiln shelves need a wash")
+	var found crow.Page[crow.Item]
+	c.Data("search_memories", args{"query": "when did we reserve that kiln?"}, &found)
+	if len(found.Items) == 0 || found.Items[0].ID != answer {
+		t.Errorf("found %v", found.Items)
 	}
 }
 
