@@ -26,6 +26,20 @@ func TestNotesOfOneTitleOverwriteNothing(t *testing.T) {
 	c.Want(c.Call("history", args{"kind": "note", "id": first}), "Sun all day.")
 }
 
+func TestAProjectKeepsItsMemoriesUnderEverySpelling(t *testing.T) {
+	t.Parallel()
+	c := crowtest.New(t, servers.All()...)
+	c.Create("create_project", args{"name": "Owl Census"})
+	c.Call("store_memory", args{"content": "Two nests by the quarry", "project_id": "Owl Census"})
+	c.Call("store_memory", args{"content": "No nests at home"})
+	found := c.Call("search_memories", args{"query": "nests", "project_id": "owl-census"})
+	c.Want(found, "quarry")
+	c.WantNo(found, "at home")
+	c.Want(c.Fail(crow.NotFound, "search_memories", args{"query": "nests", "project_id": "owl"}), "Owl Census")
+	c.Want(c.Fail(crow.NotFound, "store_memory", args{"content": "Lost", "project_id": "Bats"}), "project_id")
+	c.Want(c.Fail(crow.NotFound, "add_note", args{"content": "Lost", "project_id": 99}), "project_id")
+}
+
 func TestPostsInAnyScriptCanBeReached(t *testing.T) {
 	t.Parallel()
 	c := crowtest.New(t, servers.All()...)

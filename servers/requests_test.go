@@ -85,6 +85,22 @@ func TestUsualGuessesWorkFirstTime(t *testing.T) {
 	source := c.Create("add_source", args{"title": "Bleaching", "authors": []string{"Lee, Ann", "Bo Wu"}, "publication_date": 2020})
 	c.Want(c.Call("get_source", args{"source_id": source}), "Lee, A., & Wu, B. (2020)")
 
+	c.Want(c.Call("project_get", args{"id": "reefs"}), "Warm water")
+	c.Call("update_project", args{"id": "Reefs", "description": "Cold water"})
+	c.Call("add_note", args{"content": "Count the wrasse", "project": "Reefs", "source": source})
+	c.Want(c.Call("search_notes", args{"project": project, "source_id": source}), "wrasse")
+
+	c.Call("add_context_section", args{"key": "diving", "title": "Diving", "content": "Depths in metres."})
+	c.Want(c.Call("get_context", nil), "## Diving")
+	c.Want(c.Call("create_schedule", args{"task": "reminder: fill the tanks", "cron": "0 7 * * SAT"}), "07:00")
+	c.Call("create_notification", args{"title": "Tide", "message": "Slack water at noon"})
+	c.Want(c.Call("check_notifications", nil), "Slack water")
+	song := c.Create("create_song", args{"title": "Shanty", "content": "[C]Haul a[G]way", "key": "C"})
+	c.Want(c.Call("transpose_song", args{"song_id": song, "key": "D"}), "[D]Haul")
+	setlist := c.Create("create_setlist", args{"name": "Deck"})
+	c.Call("add_to_setlist", args{"setlist": setlist, "song_id": song})
+	c.Want(c.Call("get_setlist", args{"id": setlist}), "Shanty")
+
 	// The id of anything else is never taken for the action's own.
 	c.Want(c.Fail(crow.Invalid, "get_source", args{"project_id": project}), "Unknown parameter")
 	c.Want(c.Fail(crow.Invalid, "list_members", args{"id": project}), "Unknown parameter")

@@ -27,7 +27,7 @@ type Catalog struct {
 	env       *crow.Env
 	declared  []*Server
 	servers   []*Server           // those of them that this view has
-	resolvers map[string]resolver // by the key of a parameter
+	resolvers map[string]resolver // by parameter
 	byName    map[string]*Server  // by the key of each name and alias
 	actions   map[string]*Action  // by the key of each short name
 	reader    *Action
@@ -101,7 +101,7 @@ func (c *Catalog) add(s *Server) error {
 		}
 	}
 	for parameter, resolve := range s.Resolvers {
-		c.resolvers[suggest.Key(parameter)] = resolver{s, resolve}
+		c.resolvers[parameter] = resolver{s, resolve}
 	}
 	c.env.Log.Debug("server", "names", strings.Join(append([]string{s.Name}, s.Aliases...), ","))
 	c.declared = append(c.declared, s)

@@ -35,6 +35,10 @@ func TestBadDeclarationsStopStartUp(t *testing.T) {
 		`its default must be an integer from 0 to 5`: one(taking[struct {
 			N int `json:"n" max:"5" default:"9"`
 		}]()),
+		`its also tag has the name of another`: one(taking[struct {
+			A bool `json:"a"`
+			B bool `json:"b" also:"a"`
+		}]()),
 		`needs a json tag`:        one(taking[struct{ B bool }]()),
 		`must be a struct`:        one(taking[string]()),
 		`must start with crow_`:   one(unprefixed),

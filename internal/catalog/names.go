@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/params"
-	"github.com/crow-mcp/crow/internal/suggest"
 )
 
 // maxNameText is the longest JSON string that is taken for a name.
@@ -35,7 +35,7 @@ func (c *Catalog) resolveID(ctx context.Context, running *Server, parameter, tex
 	if err == nil || text == "" {
 		return crow.ID(id), nil
 	}
-	if r, ok := c.resolvers[suggest.Key(parameter)]; ok && (r.server == running || r.server.wholly(crow.CallerOf(ctx))) {
+	if r, ok := c.resolvers[parameter]; ok && (r.server == running || r.server.wholly(crow.CallerOf(ctx))) {
 		return r.resolve(ctx, text)
 	}
 	return 0, crow.Errorf(crow.Invalid, "%s must be an integer, not %.40q", parameter, text)
@@ -44,19 +44,44 @@ func (c *Catalog) resolveID(ctx context.Context, running *Server, parameter, tex
 // withIDs replaces each name that stands for an id.
 func (c *Catalog) withIDs(ctx context.Context, a *Action, args params.Args) (params.Args, error) {
 	for i, arg := range args {
-		if arg.Value.Kind() != '"' || len(arg.Value) > maxNameText || c.resolvers[suggest.Key(arg.Name)].server == nil || !a.Params.Takes(arg.Name) {
+		if arg.Value.Kind() != '"' || len(arg.Value) > maxNameText {
+			continue
+		}
+		parameter := c.resolvable(a, arg.Name)
+		if parameter == "" {
 			continue
 		}
 		text, err := (&params.Args{arg}).TakeText(arg.Name)
 		if _, notNumber := strconv.ParseFloat(strings.TrimSpace(text), 64); err != nil || notNumber == nil {
 			continue // decoding says what is wrong with it, if anything
 		}
-		id, err := c.resolveID(ctx, a.Server, arg.Name, text)
-		if err != nil {
+		id, err := c.resolveID(ctx, a.Server, parameter, text)
+		if err != nil && !strings.HasPrefix(err.Error(), strings.TrimSuffix(parameter, "_id")) { // unless it names it already
+			return nil, fmt.Errorf("%s: %w", arg.Name, err)
+		} else if err != nil {
 			return nil, err
 		}
 		args = slices.Clone(args)
 		args[i].Value = jsontext.Value(strconv.FormatInt(int64(id), 10))
 	}
 	return args, nil
+}
+
+// resolvable returns the parameter whose resolver knows what an argument names, or
+// "". It goes by the field that the argument is for, so project and, in
+// update_project, id both take the names that project_id does.
+func (c *Catalog) resolvable(a *Action, argument string) string {
+	field := a.input.Meant(argument)
+	if field == nil || field.Type != params.Integer {
+		return ""
+	}
+	if _, ok := c.resolvers[field.Name]; ok {
+		return field.Name
+	}
+	for parameter := range c.resolvers {
+		if a.input.Meant(parameter) == field {
+			return parameter
+		}
+	}
+	return ""
 }

@@ -22,10 +22,7 @@ func (p *Param) Decode(args Args) (any, error) {
 func (p *Param) decodeFields(args Args, to reflect.Value, prefix string) error {
 	given := make([]*Param, 0, len(p.Fields))
 	for _, arg := range args {
-		f := p.field(arg.Name)
-		if f == nil {
-			f = p.idField(arg.Name)
-		}
+		f := p.Meant(arg.Name)
 		switch {
 		case f == nil:
 			return crow.Errorf(crow.Invalid, "Unknown parameter %.60q.%s", prefix+arg.Name, suggest.Hint(arg.Name, p.names()))

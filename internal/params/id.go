@@ -10,8 +10,16 @@ import (
 // or project_id, since tools differ in which they take and models guess.
 func (p *Param) NameTool(name string) { p.tool = name }
 
-// Takes reports whether an argument of that name is decoded into any field.
-func (p *Param) Takes(name string) bool { return p.Has(name) || p.idField(name) != nil }
+// Meant returns the field that an argument of that name is decoded into, or nil.
+// Where no field has the name, an id goes without its ending: project for project_id.
+func (p *Param) Meant(name string) *Param {
+	if f := p.field(name); f != nil {
+		return f
+	} else if f := p.field(name + "_id"); f != nil && f.goType == idType {
+		return f
+	}
+	return p.idField(name)
+}
 
 // idField returns the field that an unknown name for the tool's own id stands for, or nil.
 func (p *Param) idField(name string) *Param {

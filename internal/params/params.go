@@ -130,6 +130,9 @@ func (p *Param) describeFields(t reflect.Type) error {
 		if name == "" || p.field(name) != nil {
 			return fmt.Errorf("field %s needs a json tag with a name of its own", f.Name)
 		}
+		if field.also != "" && p.field(field.also) != nil {
+			return fmt.Errorf("parameter %s: its also tag has the name of another", name)
+		}
 		if field.pointer {
 			f.Type = f.Type.Elem()
 		}

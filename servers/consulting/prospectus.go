@@ -12,7 +12,7 @@ import (
 
 type prospectusInput struct {
 	key
-	Markdown string `json:"markdown" min:"200" max:"200000"`
+	Markdown string `json:"markdown" min:"200" max:"200000" also:"content"`
 }
 
 // A receipt says where a prospectus went.

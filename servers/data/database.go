@@ -78,7 +78,7 @@ type inDatabase struct {
 
 type writeInput struct {
 	inDatabase
-	SQL string `json:"sql" max:"50000"`
+	SQL string `json:"sql" max:"50000" also:"query"`
 }
 
 func (s server) write(ctx context.Context, in writeInput) (crow.Result, error) {

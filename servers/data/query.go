@@ -47,7 +47,7 @@ func summary(r dataset.Result) string {
 
 type queryInput struct {
 	inDatabase
-	SQL   string `json:"sql" max:"10000"`
+	SQL   string `json:"sql" max:"10000" also:"query"`
 	Limit int    `json:"limit" min:"1" max:"5000" default:"100"`
 }
 
@@ -57,7 +57,7 @@ func (s server) runQuery(ctx context.Context, in queryInput) (crow.Result, error
 
 type previewInput struct {
 	inDatabase
-	Table string `json:"table" max:"200"`
+	Table string `json:"table" max:"200" also:"table_name"`
 	Limit int    `json:"limit" min:"1" max:"100" default:"10"`
 }
 

@@ -67,7 +67,7 @@ func (s server) inMinutes(minutes int) crow.Time {
 
 type createNotificationInput struct {
 	Title            string      `json:"title" max:"500"`
-	Body             string      `json:"body,omitempty" max:"5000"`
+	Body             string      `json:"body,omitempty" max:"5000" also:"message"`
 	Type             string      `json:"type" max:"50" default:"reminder"`
 	Priority         string      `json:"priority" enum:"low,normal,high" default:"normal"`
 	ActionURL        string      `json:"action_url,omitempty" max:"1000"`

@@ -38,7 +38,7 @@ func (s server) thisDevice() scope { return scope{DeviceID: s.Getenv("CROW_DEVIC
 
 // A sectionName picks out one section.
 type sectionName struct {
-	Key string `json:"section_key" max:"500"`
+	Key string `json:"section_key" max:"500" also:"key"`
 	scope
 }
 

@@ -10,7 +10,7 @@ import (
 
 type addSectionInput struct {
 	sectionName
-	Title     string `json:"section_title" max:"500"`
+	Title     string `json:"section_title" max:"500" also:"title"`
 	Content   string `json:"content" max:"50000"`
 	SortOrder *int   `json:"sort_order,omitempty" min:"-999" max:"999999"`
 }
@@ -48,7 +48,7 @@ type updateSectionInput struct {
 
 type sectionChanges struct {
 	Content   string `json:"content,omitempty" max:"50000"`
-	Title     string `json:"section_title,omitempty" max:"500"`
+	Title     string `json:"section_title,omitempty" max:"500" also:"title"`
 	Enabled   *bool  `json:"enabled,omitempty"`
 	SortOrder *int   `json:"sort_order,omitempty" min:"-999" max:"999999"`
 }

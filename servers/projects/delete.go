@@ -10,7 +10,7 @@ import (
 )
 
 type deleteInput struct {
-	Kind      string  `json:"kind" enum:"project,source,note"`
+	Kind      string  `json:"kind" enum:"project,source,note" also:"type"`
 	ID        crow.ID `json:"id"`
 	Permanent bool    `json:"permanent,omitempty"`
 }

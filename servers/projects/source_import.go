@@ -17,7 +17,7 @@ import (
 const namedFaults = 30
 
 type importInput struct {
-	Text      string  `json:"text" max:"2000000"`
+	Text      string  `json:"text" max:"2000000" also:"content"`
 	ProjectID crow.ID `json:"project_id,omitempty"`
 }
 

@@ -62,7 +62,7 @@ func (s server) deletable(ctx context.Context, q crow.Querier, key string) (reco
 
 // fileInput names a file, by its key or its name. Keys are unique, so the bucket adds nothing.
 type fileInput struct {
-	Key    string `json:"s3_key" max:"500"`
+	Key    string `json:"s3_key" max:"500" also:"key"`
 	Bucket string `json:"bucket,omitempty" max:"100"`
 }
 

@@ -16,7 +16,7 @@ const maxPosition = 1_000_000
 
 type entryInput struct {
 	SetlistID crow.ID `json:"setlist_id"`
-	PostID    crow.ID `json:"post_id"`
+	PostID    crow.ID `json:"post_id" also:"song_id"`
 }
 
 type addSongInput struct {
@@ -98,7 +98,7 @@ const reorderExample = `[{"post_id":7,"position":0,"key_override":"G"}]`
 
 // A move is one element of reorder. What is nil stays as it is.
 type move struct {
-	PostID      crow.ID `json:"post_id"`
+	PostID      crow.ID `json:"post_id" also:"song_id"`
 	Position    *int    `json:"position"`
 	KeyOverride *string `json:"key_override"`
 }

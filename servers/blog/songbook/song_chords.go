@@ -10,7 +10,7 @@ import (
 
 type transposeInput struct {
 	ID        crow.ID `json:"id"`
-	TargetKey string  `json:"target_key" max:"10"`
+	TargetKey string  `json:"target_key" max:"10" also:"key"`
 }
 
 func (b book) transposeSong(ctx context.Context, in transposeInput) (crow.Result, error) {

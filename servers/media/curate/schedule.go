@@ -38,7 +38,7 @@ func CurrentSchedule(ctx context.Context, env *crow.Env) (Schedule, error) {
 }
 
 type scheduleInput struct {
-	Cron string `json:"cron" max:"100"`
+	Cron string `json:"cron" max:"100" also:"cron_expression"`
 	briefingInput
 	Enabled bool `json:"enabled" default:"true"`
 }

@@ -144,7 +144,7 @@ func (b Book) remove(ctx context.Context, in byContact) (crow.Result, error) {
 }
 
 type ownName struct {
-	Name string `json:"name" max:"64"`
+	Name string `json:"name" max:"64" also:"display_name"`
 }
 
 func (b Book) setOwnName(ctx context.Context, in ownName) (crow.Result, error) {

@@ -77,7 +77,7 @@ func (d Door) post(ctx context.Context, tx crow.Tx, to contacts.Contact, kind st
 }
 
 type acceptance struct {
-	InviteCode string `json:"invite_code" max:"1000"`
+	InviteCode string `json:"invite_code" max:"1000" also:"code"`
 	naming
 }
 

@@ -32,7 +32,7 @@ func (d Door) generateShort(ctx context.Context, _ struct{}) (crow.Result, error
 }
 
 type shortAcceptance struct {
-	ShortCode string `json:"short_code" max:"24"`
+	ShortCode string `json:"short_code" max:"24" also:"code"`
 	naming
 }
 
