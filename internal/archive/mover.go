@@ -1,5 +1,5 @@
 // Package archive moves the owner's data in and out. It writes and reads the
-// archive of `crow export`, which docs/export.md describes, and gives any other
+// archive of `crow export`, which docs/reference/archive.md describes, and gives any other
 // source to the importer that accepts it.
 package archive
 

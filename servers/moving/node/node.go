@@ -1,5 +1,5 @@
 // Package node imports a data folder of Crow for Node. It translates the folder
-// into the archive that docs/export.md describes, and imports that. So ids, links,
+// into the archive that docs/reference/archive.md describes, and imports that. So ids, links,
 // a second run and a run that was killed all behave as they do for an export.
 //
 //	crow.Server{Importers: []crow.Importer{node.Importer(env)}}
