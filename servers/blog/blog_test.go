@@ -246,3 +246,9 @@ func TestSearchFindsAWordThatAChordSplits(t *testing.T) {
 	c.Want(c.Call("list_posts", args{"search": "lanterns"}), "Ferry")
 	c.Want(c.Call("deep_recall", args{"topic": "lanterns"}), "by the lanterns")
 }
+
+func TestSettingsNeedNoAction(t *testing.T) {
+	c := start(t)
+	c.Call("blog_settings", args{"title": "Mudflats"})
+	c.Want(c.Call("blog_settings", nil), `"title":"Mudflats"`)
+}

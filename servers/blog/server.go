@@ -86,7 +86,7 @@ func (s server) siteTools() []crow.Tool {
 		crow.NewTool("crow_blog_settings", "Get or set blog settings.", crow.Changes, s.settings).
 			WithHelp("Name or rename my blog or website: its title, tagline and author, dark or light mode, serif font, and the podcast's details " +
 				"for Apple or Spotify.\n" +
-				"With action=set only the given ones change. listed lets blog directories find it."),
+				"With none it shows them; otherwise only the given ones change. listed lets blog directories find it."),
 		crow.NewTool("crow_blog_customize_theme", "Replace the blog's custom CSS.", crow.Changes, s.customize).
 			WithHelp("Change how my blog or website looks: its design, style, appearance, colours, fonts and layout.\n" +
 				`"" clears it. Set variables such as --crow-accent, --crow-bg-deep and --crow-body-font. blog_settings shows the present CSS.`),

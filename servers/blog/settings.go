@@ -15,7 +15,7 @@ import (
 )
 
 type settingsInput struct {
-	Action string `json:"action" enum:"get,set"`
+	Action string `json:"action,omitempty" enum:"get,set"`
 	// Theme is a short way to say ThemeMode or ThemeSerif, which outrank it.
 	Theme string `json:"theme,omitempty" enum:"dark,light,serif"`
 	settingValues
@@ -39,7 +39,7 @@ type settingValues struct {
 }
 
 func (s server) settings(ctx context.Context, in settingsInput) (crow.Result, error) {
-	if in.Action == "get" {
+	if in.Action == "get" || in == (settingsInput{}) {
 		settings, err := s.store.Settings(ctx)
 		if err != nil {
 			return crow.Result{}, err

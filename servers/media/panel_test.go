@@ -84,6 +84,9 @@ func TestEpisodesAreRelayedInPiecesAndOnlyAsSound(t *testing.T) {
 	got := n.TryPage(episode)
 	n.Want(fmt.Sprintln(got.Status, got.Header.Get("Content-Range"), len(got.HTML)), "206 bytes 0-2097151/3145728 2097152")
 
+	n.route("/pilot.mp3", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", fmt.Sprint(64<<20+1)) })
+	n.Want(n.TryPage(episode).HTML, "larger than the limit")
+
 	n.put("/pilot.mp3", "<html><script>alert(1)</script>")
 	n.Want(fmt.Sprint(n.Page(episode).Header), "Content-Type:[audio/mpeg]", "sandbox", "nosniff")
 }

@@ -26,15 +26,19 @@ type Query struct {
 // List returns files that the caller may read, newest first. Those of an
 // archived project come only if the query names it.
 func (f Files) List(ctx context.Context, q Query) (crow.Page[File], error) {
-	filter := f.s.projects.Readable(ctx, "project_id")
-	if q.Project != 0 {
+	filter := crow.Filter{}.AndIf("instr(mime_type, ?) = 1", strings.ToLower(strings.TrimSuffix(q.MIME, "*"))).
+		AndIf("bucket = ?", q.Bucket).AndIf("reference_type = ?", q.ReferenceType).AndIf("reference_id = ?", q.ReferenceID)
+	switch readable := f.s.projects.Readable(ctx, "project_id"); {
+	case q.Project != 0:
 		if err := f.s.projects.MayList(ctx, q.Project); err != nil {
 			return crow.Page[File]{}, err
 		}
-		filter = crow.Filter{}.And("project_id = ?", q.Project)
+		filter = filter.And("project_id = ?", q.Project)
+	case q.Name != "": // which may match most files, so each project is asked about once
+		filter = filter.And("ifnull(project_id, 0) IN (SELECT project_id FROM storage_counts WHERE "+readable.SQL()+")", readable.Args()...)
+	default:
+		filter = filter.With(readable)
 	}
-	filter = filter.AndIf("instr(mime_type, ?) = 1", strings.ToLower(strings.TrimSuffix(q.MIME, "*"))).
-		AndIf("bucket = ?", q.Bucket).AndIf("reference_type = ?", q.ReferenceType).AndIf("reference_id = ?", q.ReferenceID)
 	if q.Name != "" {
 		filter = crow.Filter{}.And(`original_name LIKE ? ESCAPE '\'`, "%"+crow.EscapeLike(q.Name)+"%").With(filter)
 	}

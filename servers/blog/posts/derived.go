@@ -34,8 +34,8 @@ func (p Post) cover() string {
 	return key
 }
 
-// DefaultExcerpt returns the excerpt that the post has unless one is written for it.
-func (p Post) DefaultExcerpt() string {
+// defaultExcerpt returns the excerpt that the post has unless one is written for it.
+func (p Post) defaultExcerpt() string {
 	if p.IsSong() {
 		return prose.Excerpt(crow.OneLine(chordpro.Lyrics(p.Content)))
 	}
@@ -70,7 +70,7 @@ func (p Post) Cited() []crow.ID {
 }
 
 // OwnExcerpt reports whether the post's excerpt was written for it.
-func (p Post) OwnExcerpt() bool { return p.Excerpt != p.DefaultExcerpt() }
+func (p Post) OwnExcerpt() bool { return p.Excerpt != p.defaultExcerpt() }
 
 // FilesBeyond returns the post's [Post.FileKeys] that an earlier version lacks.
 func (p Post) FilesBeyond(was Post) []string {

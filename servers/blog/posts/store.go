@@ -135,7 +135,7 @@ func (p Post) tidied() Post {
 	p.Slug, p.Tags = strings.TrimSpace(p.Slug), crow.JoinTags(p.Tags.List()...)
 	p.CoverKey = p.cover()
 	if p.Excerpt = strings.TrimSpace(p.Excerpt); p.Excerpt == "" {
-		p.Excerpt = p.DefaultExcerpt()
+		p.Excerpt = p.defaultExcerpt()
 	}
 	return p
 }

@@ -102,3 +102,14 @@ func TestSmartFolderHonoursEveryCondition(t *testing.T) {
 	d.Confirm(folders, args{"action": "delete", "id": id})
 	d.Fail(crow.NotFound, "media_digest_preview", args{"smart_folder_id": id})
 }
+
+func TestAFullPlaylistTakesNoMore(t *testing.T) {
+	d := open(t)
+	d.follow("Herald", "", titled("Tides")...)
+	id := d.Create("media_playlist", args{"action": "create", "name": "Long"})
+	if _, err := crow.Exec(d.Context(), d.Env.DB, `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000)
+		INSERT INTO media_playlist_items (uuid, playlist_id, kind, item_id, title, position, updated_at) SELECT i, ?, 'briefing', i, '', i, 1 FROM n`, id); err != nil {
+		t.Fatal(err)
+	}
+	d.Want(d.Fail(crow.Invalid, "media_playlist_items", args{"action": "add", "playlist_id": id, "item_type": "article", "item_id": 1}), "1000 items")
+}

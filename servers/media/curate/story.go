@@ -40,30 +40,35 @@ func (s Story) Sources() (names []string) {
 	return names
 }
 
+// An outlet tells publishers apart: it is a source, or the name that a news search gives.
+type outlet struct {
+	source crow.ID
+	name   string
+}
+
 // An account is an article, prepared for comparing.
 type account struct {
 	Report
 	summary string
 	at      crow.Time
-	// outlet tells publishers apart: the source, or the one that a news search names.
-	outlet any
+	outlet  outlet
 	// headline holds the terms of the title, specifics its names and numbers, and lead those of the summary too.
 	headline, specifics, lead terms
 }
 
-func accountOf(a library.Article) account {
-	acc := account{Report: Report{a.ID, a.SourceName, a.Title, a.URL, a.PublishedAt}, at: a.Time(), summary: crow.Clip(crow.OneLine(a.Summary), 300)}
-	acc.outlet = [2]any{a.SourceID, a.SourceName}
+func accountOf(a library.Article) *account {
+	acc := &account{Report: Report{a.ID, a.SourceName, a.Title, a.URL, a.PublishedAt}, at: a.Time(), summary: crow.Clip(crow.OneLine(a.Summary), 300)}
+	acc.outlet = outlet{a.SourceID, a.SourceName}
 	if i := strings.LastIndex(a.Title, " - "); i > 0 && strings.HasPrefix(a.URL, "https://news.google.com/") {
 		acc.Title, acc.Source, acc.summary = a.Title[:i], a.Title[i+len(" - "):], "" // its summary only repeats headlines
-		acc.outlet = acc.Source
+		acc.outlet = outlet{name: acc.Source}
 	}
 	acc.headline, acc.specifics, acc.lead = termsOf(acc.Title), specificsOf(acc.Title), termsOf(acc.Title+" "+acc.summary)
 	return acc
 }
 
 // sameStory errs towards no: a story told twice costs less than one that is hidden.
-func sameStory(a, b account) bool {
+func sameStory(a, b *account) bool {
 	if a.outlet == b.outlet || max(a.at, b.at) > min(a.at, b.at).Add(storySpan) {
 		return false
 	}
@@ -81,30 +86,30 @@ func sameStory(a, b account) bool {
 // storiesOf groups articles, which come newest first. Among the stories of the
 // latest day, those with the most sources lead. The rest follow by time.
 func storiesOf(articles []library.Article) []Story {
-	var groups [][]account
+	var groups [][]*account
 	for _, article := range articles {
 		a := accountOf(article)
-		i := slices.IndexFunc(groups, func(group []account) bool {
-			return slices.ContainsFunc(group, func(b account) bool { return sameStory(a, b) }) &&
-				!slices.ContainsFunc(group, func(b account) bool { return a.outlet == b.outlet })
+		i := slices.IndexFunc(groups, func(group []*account) bool {
+			return slices.ContainsFunc(group, func(b *account) bool { return sameStory(a, b) }) &&
+				!slices.ContainsFunc(group, func(b *account) bool { return a.outlet == b.outlet })
 		})
 		if i < 0 {
 			i, groups = len(groups), append(groups, nil)
 		}
 		groups[i] = append(groups[i], a)
 	}
-	weight := func(group []account) int {
+	weight := func(group []*account) int {
 		if group[0].at < articles[0].Time().Add(-24*time.Hour) {
 			return 1
 		}
 		return len(group)
 	}
-	slices.SortStableFunc(groups, func(a, b []account) int { return cmp.Compare(weight(b), weight(a)) })
-	return crow.Map(groups, func(group []account) Story {
+	slices.SortStableFunc(groups, func(a, b []*account) int { return cmp.Compare(weight(b), weight(a)) })
+	return crow.Map(groups, func(group []*account) Story {
 		return Story{
 			Title:   group[0].Title,
-			Summary: cmp.Or(crow.Map(group, func(a account) string { return a.summary })...),
-			Reports: crow.Map(group, func(a account) Report { return a.Report }),
+			Summary: cmp.Or(crow.Map(group, func(a *account) string { return a.summary })...),
+			Reports: crow.Map(group, func(a *account) Report { return a.Report }),
 		}
 	})
 }

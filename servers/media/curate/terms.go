@@ -3,32 +3,46 @@ package curate
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/crow-mcp/crow/servers/media/library"
 )
 
 // filler is the words that say nothing of what a text is about.
-const filler = " a about after against all an and are as at be been before but by can could for from has have he her his how i in into is it its" +
+const filler = "a about after against all an and are as at be been before but by can could for from has have he her his how i in into is it its" +
 	" may more new not of off on or our out over s said say says she than that the their they this to up was we were what when who why" +
-	" will with would you your das de del der des die du el en et la le les los und "
+	" will with would you your das de del der des die du el en et la le les los und"
 
-// terms are the telling words of a text, without their endings, sorted, each once.
-type terms []string
+var isFiller = sync.OnceValue(func() map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(filler) {
+		set[word] = true
+	}
+	return set
+})
+
+// terms are the hashes of a text's telling words, without their endings, sorted, each once.
+type terms []uint64
 
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) })
 }
 
-func termsOf(text string) (t terms) {
-	for _, word := range wordsOf(library.Fold(text)) {
-		switch letters := []rune(word); {
-		case len(letters) > 1 && slices.ContainsFunc(letters, unspaced):
+func termsOf(text string) terms {
+	words := wordsOf(library.Fold(text))
+	t := make(terms, 0, len(words))
+	for _, word := range words {
+		if strings.ContainsFunc(word, unspaced) && utf8.RuneCountInString(word) > 1 {
+			letters := []rune(word)
 			for i := range letters[1:] {
-				t = append(t, string(letters[i:i+2]))
+				t = append(t, xxhash.Sum64String(string(letters[i:i+2])))
 			}
-		case !strings.Contains(filler, " "+word+" "):
-			t = append(t, stem(word))
+		} else if !isFiller()[word] {
+			t = append(t, xxhash.Sum64String(stem(word)))
 		}
 	}
 	slices.Sort(t)
@@ -37,7 +51,7 @@ func termsOf(text string) (t terms) {
 
 // unspaced reports whether r's script has no spaces, so that pairs of characters stand in for words.
 func unspaced(r rune) bool {
-	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
 func stem(word string) string {
@@ -65,9 +79,14 @@ func specificsOf(headline string) terms {
 }
 
 func (t terms) shared(other terms) (n int) {
-	for _, term := range t {
-		if _, found := slices.BinarySearch(other, term); found {
-			n++
+	for len(t) > 0 && len(other) > 0 {
+		switch {
+		case t[0] < other[0]:
+			t = t[1:]
+		case t[0] > other[0]:
+			other = other[1:]
+		default:
+			t, other, n = t[1:], other[1:], n+1
 		}
 	}
 	return n

@@ -18,14 +18,14 @@ const considered = 300
 func (c curator) unreadOn(ctx context.Context, topic string, also crow.Filter) ([]library.Article, error) {
 	unread := library.Query{Unread: true, Also: also, Limit: considered}
 	if topic == "" {
-		return c.library.Newest(ctx, unread)
+		return c.library.Latest(ctx, unread)
 	}
 	found, err := c.inCategories(ctx, topic, unread)
 	if err != nil || len(wordsOf(topic)) == 0 {
 		return found, err
 	}
 	unread.Text = topic
-	hits, err := c.library.Newest(ctx, unread)
+	hits, err := c.library.Latest(ctx, unread)
 	wanted := termsOf(topic)
 	for _, a := range hits {
 		if termsOf(strings.Join([]string{a.Title, a.Summary, string(a.Topics), a.Category}, " ")).covers(wanted) {
@@ -48,7 +48,7 @@ func (c curator) inCategories(ctx context.Context, topic string, q library.Query
 	wanted := termsOf(topic)
 	for _, q.Category = range categories {
 		if q.Category == library.Fold(topic) || len(wanted) > 0 && termsOf(q.Category).covers(wanted) {
-			articles, err := c.library.Newest(ctx, q)
+			articles, err := c.library.Latest(ctx, q)
 			if err != nil {
 				return nil, err
 			}

@@ -11,8 +11,8 @@ import (
 	"github.com/crow-mcp/crow"
 )
 
-// MaxSubscriptions is the most feeds in one OPML file.
-const MaxSubscriptions = 10_000
+// maxSubscriptions is the most feeds in one OPML file.
+const maxSubscriptions = 10_000
 
 // A Subscription is one feed in an OPML file.
 type Subscription struct {
@@ -52,8 +52,8 @@ func ReadOPML(data []byte) ([]Subscription, error) {
 	switch {
 	case len(all) == 0:
 		return nil, crow.Errorf(crow.Invalid, "the OPML file lists no feeds: no outline has an xmlUrl")
-	case len(all) > MaxSubscriptions:
-		return nil, crow.Errorf(crow.Invalid, "the OPML file lists %d feeds, and the limit is %d", len(all), MaxSubscriptions)
+	case len(all) > maxSubscriptions:
+		return nil, crow.Errorf(crow.Invalid, "the OPML file lists %d feeds, and the limit is %d", len(all), maxSubscriptions)
 	}
 	return all, nil
 }

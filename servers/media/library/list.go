@@ -3,6 +3,7 @@ package library
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -51,37 +52,44 @@ func (q Query) Filter() crow.Filter {
 	return f
 }
 
-// mostHits bounds the hits of a text that [Library.List] puts in order of time.
+// mostHits bounds the hits of a text that are put in order of time.
 const mostHits = 2000
 
 // List returns a page of articles without their text, newest first. If there
 // is a Text, they are the best 2,000 that its words find.
 func (l Library) List(ctx context.Context, q Query) (crow.Page[Article], error) {
-	filter, err := l.filter(ctx, q)
-	if err != nil {
-		return crow.Page[Article]{}, err
+	filter := q.Filter()
+	if strings.TrimSpace(q.Text) != "" {
+		hits, err := l.find(ctx, crow.Query{Text: q.Text, Filter: filter, KeywordsOnly: true, Limit: mostHits})
+		if err != nil {
+			return crow.Page[Article]{}, err
+		}
+		filter = crow.Filter{}.And("id IN (SELECT value FROM json_each(?))", crow.JSONList(hits.IDs))
 	}
 	return crow.ReadPage[Article](ctx, l.env.DB, crow.Listing{
 		Table: Table, Columns: Columns, Order: Newest, Filter: filter, Limit: q.limit(), Offset: q.Offset,
 	})
 }
 
-// Newest is the first page of [Library.List], for a caller who needs no total.
-func (l Library) Newest(ctx context.Context, q Query) ([]Article, error) {
-	filter, err := l.filter(ctx, q)
+// Latest returns the newest articles, up to the query's Limit. If there is a Text,
+// they are among the last 2,000 to arrive that its words find.
+func (l Library) Latest(ctx context.Context, q Query) ([]Article, error) {
+	from, filter, args := Table, q.Filter(), []any{}
+	if strings.TrimSpace(q.Text) != "" {
+		hits, err := l.find(ctx, crow.Query{Text: q.Text, KeywordsOnly: true, Limit: crow.MaxID})
+		if err != nil {
+			return nil, err
+		}
+		slices.Sort(hits.IDs)
+		from = "(SELECT value AS hit FROM json_each(?)) CROSS JOIN media_articles ON id = hit"
+		args = append(args, crow.JSONList(hits.IDs[max(0, len(hits.IDs)-mostHits):]))
+	}
+	ids, err := crow.All[crow.ID](ctx, l.env.DB, "SELECT id FROM "+from+" WHERE "+filter.SQL()+" ORDER BY "+Newest+" LIMIT ?",
+		append(args, filter.Args(q.limit())...)...)
 	if err != nil {
 		return nil, err
 	}
-	return crow.All[Article](ctx, l.env.DB, "SELECT "+Columns+" FROM media_articles WHERE "+filter.SQL()+" ORDER BY "+Newest+" LIMIT ?", filter.Args(q.limit())...)
-}
-
-// filter is [Query.Filter] with the hits of Text.
-func (l Library) filter(ctx context.Context, q Query) (crow.Filter, error) {
-	if strings.TrimSpace(q.Text) == "" {
-		return q.Filter(), nil
-	}
-	hits, err := l.find(ctx, crow.Query{Text: q.Text, Filter: q.Filter(), KeywordsOnly: true, Limit: mostHits})
-	return crow.Filter{}.And("id IN (SELECT value FROM json_each(?))", crow.JSONList(hits.IDs)), err
+	return l.InOrder(ctx, ids)
 }
 
 // Search returns a page of the articles that fit Text, best first. A Text

@@ -129,6 +129,9 @@ func TestLimits(t *testing.T) {
 	if files, _ := os.ReadDir(filepath.Join(s.Env.DataDir, "media", "audio")); len(files) != 2 {
 		t.Errorf("kept %v, want two files", files)
 	}
+	if _, err := speech.Record(s.Context(), s.Env, speech.Article, 1, strings.Repeat("a", 100_001), ""); crow.KindOf(err) != crow.Invalid {
+		t.Errorf("a text past the limit gave %v", err)
+	}
 	s.frames = 0
 	s.Want(s.Fail(crow.Unavailable, "media_listen", in("b")), "no MP3")
 	s.frames = 3000
