@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 
 	"github.com/crow-mcp/crow/crowtest"
 	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/launch"
+	"github.com/crow-mcp/crow/internal/outside/outsidetest"
 )
 
 func TestAServiceKeepsItsData(t *testing.T) {
@@ -52,4 +54,18 @@ func TestAServiceKeepsItsData(t *testing.T) {
 	}
 	c.Want(read(log), "down --volumes")
 	c.WantNo(read(apptest.Of(c).Config.EnvFile()), "WORD")
+}
+
+func TestRemovingWaitsForTheServerInEveryProcess(t *testing.T) {
+	c := crowtest.New(t)
+	if err := install(c, bundle(t, outsidetest.New(t), "one", nil), nil); err != nil {
+		t.Fatal(err)
+	}
+	var pid int
+	if _, err := fmt.Sscan(call(c.Another(), "pid"), &pid); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := apptest.Of(c).Addons.Remove(c.Context(), "tides", false); err != nil || syscall.Kill(pid, 0) == nil {
+		t.Errorf("its server could still write: %v", err)
+	}
 }
