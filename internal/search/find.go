@@ -40,7 +40,7 @@ func (e *Engine) Fits(ctx context.Context, query crow.Query) (fits []Fit, err er
 		if err != nil {
 			return err
 		}
-		passes, err := s.sieveOf(filter)
+		passes, err := s.sieveOf(s.Table, filter)
 		if err != nil {
 			return err
 		}
@@ -129,7 +129,7 @@ func (s *session) filtered(q *question, filter crow.Filter, need int) ([]hit, er
 		}
 		q.uncounted = false
 	}
-	passes, err := s.sieveOf(filter)
+	passes, err := s.sieveOf(s.Table, filter)
 	if err != nil {
 		return nil, err
 	}
@@ -141,13 +141,14 @@ func (s *session) passing(filter crow.Filter, hits []hit) ([]hit, error) {
 	if len(hits) == 0 {
 		return nil, nil
 	}
-	passes, err := s.sieveOf(filter.And("id IN (SELECT value FROM json_each(?))", crow.JSONList(idsOf(hits))))
+	// Left to choose, SQLite would walk an index that the filter fits rather than look up the ids.
+	passes, err := s.sieveOf(s.Table+" NOT INDEXED", filter.And("id IN (SELECT value FROM json_each(?))", crow.JSONList(idsOf(hits))))
 	return slices.DeleteFunc(hits, func(h hit) bool { return !passes(h.at) }), err
 }
 
-func (s *session) sieveOf(filter crow.Filter) (sieve, error) {
+func (s *session) sieveOf(from string, filter crow.Filter) (sieve, error) {
 	v := s.view
-	list, err := crow.One[string](s.ctx, s.db, "SELECT group_concat(id) FROM "+s.Table+" WHERE "+filter.SQL(), filter.Args()...)
+	list, err := crow.One[string](s.ctx, s.db, "SELECT group_concat(id) FROM "+from+" WHERE "+filter.SQL(), filter.Args()...)
 	allowed := make([]bool, len(v.facts))
 	eachID(list, func(id crow.ID) {
 		if start, indexed := v.starts[int64(id)/blockSize]; indexed {

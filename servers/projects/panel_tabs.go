@@ -117,7 +117,7 @@ func (s server) renderTab(v crow.Visit, h home, name string, data any) error {
 // unfiledItems lists or searches the rows of a table that belong to no
 // project, which the tools give only among all others.
 func (s server) unfiledItems(v crow.Visit, table string) (crow.Hits, error) {
-	filter := crow.Filter{}.And("likely(project_id IS NULL)") // see [server.find]
+	filter := crow.Filter{}.And("project_id IS NULL")
 	if query := strings.TrimSpace(v.Get("query")); query != "" {
 		return s.Search.Find(v.Context(), crow.Query{Table: table, Text: query, Filter: filter, Limit: crow.PageSize, Offset: v.Offset()})
 	}

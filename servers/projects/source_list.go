@@ -17,7 +17,7 @@ type sourceChoice struct {
 }
 
 func (c sourceChoice) filter() crow.Filter {
-	return crow.Filter{}.AndIf("likely(source_type = ?)", c.SourceType).AndIf("likely(verified = ?)", c.VerifiedOnly) // see [server.find]
+	return crow.Filter{}.AndIf("source_type = ?", c.SourceType).AndIf("verified = ?", c.VerifiedOnly)
 }
 
 // A listedSource is a source without its full and fetched texts.
@@ -89,14 +89,11 @@ func (s server) searchSources(ctx context.Context, in searchSourcesInput) (crow.
 }
 
 // find searches one project, even an archived one, or for zero all that are visible.
-//
-// A search tries its filter on the ids of the best hits. Without likely() around
-// a condition that has an index, SQLite would walk that instead of looking them up.
 func (s server) find(ctx context.Context, project crow.ID, need capability, query crow.Query) (crow.Hits, error) {
 	if _, err := s.scope(ctx, project, need); err != nil {
 		return crow.Hits{}, err
 	}
-	query.Filter = query.Filter.AndIf("likely(project_id = ?)", project)
+	query.Filter = query.Filter.AndIf("project_id = ?", project)
 	return s.Search.Find(inspecting(ctx, project), query)
 }
 
