@@ -4,7 +4,6 @@
 package catalog
 
 import (
-	"context"
 	"embed"
 	"errors"
 	"fmt"
@@ -113,63 +112,4 @@ func (c *Catalog) add(s *Server) error {
 // marks, and nothing else.
 func madeOf(name, marks string, limit int) bool {
 	return name != "" && len(name) <= limit && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789"+marks) == ""
-}
-
-// Servers returns the servers in the order of their declaration. One that lacks
-// a variable has its tables and nothing else; [Catalog.Ready] leaves it out.
-func (c *Catalog) Servers() []*Server { return c.servers }
-
-// Server returns the server with that name or alias, with or without "crow-".
-// The error for an unknown one lists the names, and for one that lacks a variable says which.
-func (c *Catalog) Server(name string) (*Server, error) {
-	if err := c.server(name).heldBack(); err != nil && !c.narrowed {
-		return nil, err
-	} else if s := c.inView(c.server(name)); s != nil {
-		return s, nil
-	}
-	return nil, unknownServer(name, c.Ready().servers)
-}
-
-func (c *Catalog) server(name string) *Server {
-	key := suggest.Key(name)
-	if s := c.byName[key]; s != nil {
-		return s
-	}
-	return c.byName[strings.TrimPrefix(key, "crow")]
-}
-
-// Instructions returns what the servers tell a client that connects. A server
-// that fails to answer is left out, so that the client can still connect.
-func (c *Catalog) Instructions(ctx context.Context) string {
-	var parts []string
-	for _, s := range c.servers {
-		if s.Instructions == nil || !s.Shows(crow.CallerOf(ctx), crow.CoversInstructions) {
-			continue
-		}
-		_ = c.Guard(ctx, s.Name+" instructions", func() error {
-			text, err := s.Instructions(c.enter(ctx, s))
-			if err == nil && text != "" {
-				parts = append(parts, text)
-			}
-			return err
-		})
-	}
-	return strings.Join(parts, "\n")
-}
-
-// Briefings returns the briefing of each server that has anything to say to the caller.
-func (c *Catalog) Briefings(ctx context.Context) (all []crow.Result) {
-	for _, s := range c.servers {
-		if s.Briefing == nil || !s.Shows(crow.CallerOf(ctx), crow.CoversBriefing) {
-			continue
-		}
-		_ = c.Guard(ctx, s.Name+" briefing", func() error {
-			briefing, err := s.Briefing(c.enter(ctx, s))
-			if err == nil && len(briefing.Items) > 0 {
-				all = append(all, briefing)
-			}
-			return err
-		})
-	}
-	return all
 }

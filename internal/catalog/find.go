@@ -97,6 +97,3 @@ func (c *Catalog) explain(ctx context.Context, server string, unknown error) err
 	}
 	return unknown
 }
-
-// Listed returns the outside tool that has that name in a client's list, or nil.
-func (r *Roster) Listed(name string) *Action { return r.listed[name] }

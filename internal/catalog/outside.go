@@ -144,3 +144,12 @@ func Named(servers []*Server, name string) *Server {
 	}
 	return like[0]
 }
+
+// spelt returns the outside tools that have a name in any style, with or without "crow_".
+func (r *Roster) spelt(name string) []*Action {
+	key := suggest.Key(name)
+	return slices.Concat(r.byKey[key], r.byKey["crow"+key])
+}
+
+// Listed returns the outside tool that has that name in a client's list, or nil.
+func (r *Roster) Listed(name string) *Action { return r.listed[name] }

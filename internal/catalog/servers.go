@@ -9,6 +9,29 @@ import (
 	"github.com/crow-mcp/crow/internal/suggest"
 )
 
+// Servers returns the servers in the order of their declaration. One that lacks
+// a variable has its tables and nothing else; [Catalog.Ready] leaves it out.
+func (c *Catalog) Servers() []*Server { return c.servers }
+
+// Server returns the server with that name or alias, with or without "crow-".
+// The error for an unknown one lists the names, and for one that lacks a variable says which.
+func (c *Catalog) Server(name string) (*Server, error) {
+	if err := c.server(name).heldBack(); err != nil && !c.narrowed {
+		return nil, err
+	} else if s := c.inView(c.server(name)); s != nil {
+		return s, nil
+	}
+	return nil, unknownServer(name, c.Ready().servers)
+}
+
+func (c *Catalog) server(name string) *Server {
+	key := suggest.Key(name)
+	if s := c.byName[key]; s != nil {
+		return s
+	}
+	return c.byName[strings.TrimPrefix(key, "crow")]
+}
+
 // Lookup is [Catalog.Server] for ctx's caller, and for outside servers too, which
 // go by their exact names. One that lacks a variable is [crow.Unavailable] and
 // says which. One that the caller may not use is as unknown as one that does not exist.
@@ -37,27 +60,4 @@ func (c *Catalog) Lookup(ctx context.Context, name string) (*Server, error) {
 func unknownServer(name string, servers []*Server) error {
 	names := crow.Map(servers, func(s *Server) string { return s.Name })
 	return crow.Errorf(crow.NotFound, "Unknown server %.60q.%s The servers are: %s.", name, suggest.Hint(name, names), strings.Join(names, ", "))
-}
-
-// spelt returns the outside tools that have a name in any style, with or without "crow_".
-func (r *Roster) spelt(name string) []*Action {
-	key := suggest.Key(name)
-	return slices.Concat(r.byKey[key], r.byKey["crow"+key])
-}
-
-// OwnName returns the name of an outside tool in a list of its server's alone:
-// the one that it gave itself, if every client accepts that.
-func (f *Foreign) OwnName() string {
-	short := strings.TrimPrefix(f.Name, "crow_")
-	if short != clientSafe(short) || len(f.Name) > maxName || f.Name == "crow_read_result" {
-		return f.Listed
-	}
-	return f.Name
-}
-
-// Clashes reports whether a declared or another outside tool has the name of this outside one.
-func (c *Catalog) Clashes(ctx context.Context, a *Action) bool {
-	own := c.lookUp("", a.Name)
-	roster, err := c.Roster(ctx)
-	return err != nil || own != nil && own.Name == a.Name || len(roster.byKey[suggest.Key(a.Name)]) > 1
 }
