@@ -158,6 +158,28 @@ func TestInstructionsFollowEveryEdit(t *testing.T) {
 	c.WantNo(instructions(t, c), "Mine: identity")
 }
 
+func TestARuleOfTheOwnersReachesEveryClient(t *testing.T) {
+	c := start(t)
+	shipped := instructions(t, c)
+	c.WantNo(shipped, "trust the newer")
+	addSection(c, "units", "Give distances in miles.", "", 0)
+	addSection(c, "pocket", "Be brief.", "phone", 0)
+	addSection(c, "thesis", "Cite everything.", "", 1)
+	c.Call("update_context_section", args{"section_key": "key_principles", "content": "- What the user says now outweighs what is stored.\n- Never guess."})
+	if got, want := instructions(t, c), shipped+"\nKey principles: - Never guess.\nMine: Give distances in miles."; got != want {
+		t.Errorf("the digest is\n%s\nwant\n%s", got, want)
+	}
+
+	for i := range 30 {
+		addSection(c, "rule"+strings.Repeat("s", i), strings.Repeat("And another thing. ", 20), "", 0)
+	}
+	crowded := instructions(t, c)
+	c.Want(crowded, shipped, "in miles")
+	if n := len([]rune(crowded)); n > 1800 {
+		t.Errorf("the digest has %d characters", n)
+	}
+}
+
 func TestSectionsHaveHistoryAndATrash(t *testing.T) {
 	c := start(t)
 	c.Want(c.Call("update_context_section", args{"section_key": "identity", "content": "You are terse."}), "change=1")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/crow-mcp/crow"
@@ -110,7 +111,8 @@ func (s server) guide(ctx context.Context, args map[string]string) (string, erro
 }
 
 func (s server) sessionStart(ctx context.Context, _ map[string]string) (string, error) {
-	sections, err := s.sectionsOnThisDevice(ctx, "memory_protocol", "session_protocol")
+	sections, err := sectionsFor(ctx, s.DB, s.thisDevice())
+	sections = slices.DeleteFunc(sections, func(sec section) bool { return sec.Key != "memory_protocol" && sec.Key != "session_protocol" })
 	parts := append([]string{"Start this conversation with Crow."}, crow.Map(sections, section.markdown)...)
 	return strings.Join(parts, "\n\n"), err
 }

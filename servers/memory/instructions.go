@@ -12,22 +12,32 @@ import (
 // maxInstructions is the most characters of the digest.
 const maxInstructions = 1800
 
-// instructions returns the digest of crow.md that a client is given as it connects.
+// instructions returns the digest of crow.md that a client is given as it
+// connects: the gist of the main sections, and what the owner wrote in any other.
+// The latter share one part, so that many of them cannot crowd out the rest.
 func (s server) instructions(ctx context.Context) (string, error) {
-	sections, err := s.sectionsOnThisDevice(ctx,
-		"identity", "memory_protocol", "session_protocol", "transparency_rules", "skills_reference", "writing_style")
-	gists := slices.DeleteFunc(crow.Map(sections, section.gist), func(gist string) bool { return gist == "" })
-	share := fairShare(crow.Map(gists, utf8.RuneCountInString), maxInstructions-len(gists))
-	return strings.Join(crow.Map(gists, func(gist string) string { return crow.Clip(gist, share) }), "\n"), err
+	main := []string{"identity", "memory_protocol", "session_protocol", "transparency_rules", "skills_reference", "writing_style"}
+	sections, err := sectionsFor(ctx, s.DB, s.thisDevice())
+	var parts, rules []string
+	for _, sec := range sections {
+		shipped := defaultText(sec.Key)
+		if slices.Contains(main, sec.Key) {
+			_, details, _ := strings.Cut(shipped, "\n\n")
+			parts = append(parts, sec.without(details))
+		} else if own := sec.without(shipped); own != "" {
+			rules = append(rules, crow.OneLine(sec.Title)+": "+own)
+		}
+	}
+	parts = slices.DeleteFunc(append(parts, strings.Join(rules, "\n")), func(part string) bool { return part == "" })
+	share := fairShare(crow.Map(parts, utf8.RuneCountInString), maxInstructions-len(parts))
+	return strings.Join(crow.Map(parts, func(part string) string { return crow.Clip(part, share) }), "\n"), err
 }
 
-// gist returns a section without the details of its default text, which are
-// all that follows the first paragraph. Whatever the owner wrote stays.
-func (sec section) gist() string {
-	_, details, _ := strings.Cut(defaultText(sec.Key), "\n\n")
-	detailLines := strings.Split(details, "\n")
+// without returns the lines of a section that are neither blank nor in text.
+func (sec section) without(text string) string {
+	unwanted := strings.Split(text, "\n")
 	lines := slices.DeleteFunc(crow.Map(strings.Split(sec.text(), "\n"), strings.TrimSpace), func(line string) bool {
-		return line == "" || slices.Contains(detailLines, line)
+		return line == "" || slices.Contains(unwanted, line)
 	})
 	return strings.Join(lines, "\n")
 }

@@ -3,7 +3,6 @@ package memory
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/crow-mcp/crow"
@@ -98,10 +97,4 @@ func sectionsFor(ctx context.Context, q crow.Querier, sc scope) ([]section, erro
 			WHERE `+filter.SQL()+`
 			GROUP BY section_key
 		) WHERE enabled ORDER BY sort_order, id`, filter.Args()...)
-}
-
-// sectionsOnThisDevice returns those of the named sections that apply here, in order.
-func (s server) sectionsOnThisDevice(ctx context.Context, keys ...string) ([]section, error) {
-	sections, err := sectionsFor(ctx, s.DB, s.thisDevice())
-	return slices.DeleteFunc(sections, func(sec section) bool { return !slices.Contains(keys, sec.Key) }), err
 }
