@@ -60,7 +60,7 @@ func (s server) fire(ctx context.Context, tx crow.Tx, sch schedule, now time.Tim
 
 // title is what the schedule's notifications are called.
 func (sch *schedule) title() string {
-	if rest, ok := strings.CutPrefix(sch.Task, "reminder:"); ok {
+	if kind, rest, ok := strings.Cut(sch.Task, ":"); ok && strings.EqualFold(kind, "reminder") {
 		return cmp.Or(strings.TrimSpace(rest), "Reminder")
 	}
 	return "Scheduled task: " + sch.Task

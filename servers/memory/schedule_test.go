@@ -36,6 +36,30 @@ func TestCronExpressions(t *testing.T) {
 	}
 }
 
+// An expression is refused by name, or runs later than now.
+func FuzzNextRun(f *testing.F) {
+	for _, seed := range []string{"30 2 * * SUN", "0 0 18 L-2 * *", "0 9 15W * MON#1", "*/7 1-5,22-2 * FEB *", "@every 90m", "TZ=Asia/Tokyo @weekly"} {
+		f.Add(seed)
+	}
+	zone, err := time.LoadLocation("Europe/Berlin")
+	if err != nil {
+		f.Fatal(err)
+	}
+	now := time.Date(2027, time.October, 31, 0, 45, 0, 0, time.UTC).In(zone) // as the clocks are about to go back
+	f.Fuzz(func(t *testing.T, expression string) {
+		next, err := memory.NextRun("cron", expression, now)
+		if err == nil && next <= crow.TimeOf(now) || err != nil && crow.KindOf(err) != crow.Invalid {
+			t.Errorf("%q gives %v, %v", expression, next, err)
+		}
+	})
+}
+
+func TestAReminderIsTitledWithoutItsPrefixInAnyCase(t *testing.T) {
+	c := start(t)
+	schedule(c, "Reminder: feed the hens", "@hourly")
+	c.Want(after(c, time.Hour), "  feed the hens")
+}
+
 func TestEveryFiredScheduleIsVisible(t *testing.T) {
 	c := start(t)
 	c.Call("notification_settings", args{"action": "set", "types_enabled": []string{}})
