@@ -23,7 +23,7 @@ type Importer struct {
 	Last bool
 	// Import brings the source in, and says what came in and what was skipped
 	// and why, as an [Account] does. A second import of it adds nothing. It
-	// tells [ProgressOf] its context how far it has come.
+	// says how far it has come with [Report].
 	Import func(ctx context.Context, req ImportRequest) (Result, error)
 }
 
@@ -58,9 +58,20 @@ type Mover interface {
 	// an import must not bring back, with the id that it had. One that was
 	// restored since may be among them.
 	Gone(ctx context.Context, q Querier, table string, each func(uuid string, id ID, erased bool)) error
+	// Erased is the [ErasureListener] that keeps imports from bringing an item
+	// back. Call it with the id and uuid of a row that is deleted for good
+	// without the [Journal].
+	Erased(ctx context.Context, tx Tx, table string, row Record) error
 	// AdoptToken has the gateway accept, without limits, another program's token
 	// with that SHA-256. It reports whether the token was new here.
 	AdoptToken(ctx context.Context, tx Tx, name string, hash []byte) (added bool, err error)
 	// Export writes an archive of everything that the owner made.
 	Export(ctx context.Context, w io.Writer) (Result, error)
+}
+
+// Report tells ctx's caller, if it asked, how many items of a long task are done. The total is zero if it is unknown.
+func Report(ctx context.Context, done, total int, what string) {
+	if report := ProgressOf(ctx); report != nil {
+		report(Progress{Progress: float64(done), Total: float64(total), Message: what})
+	}
 }

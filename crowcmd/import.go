@@ -47,7 +47,7 @@ is never changed, and a second import adds nothing.`,
 const importHeap = 40 << 20
 
 func (c *cli) runImport(ctx context.Context, req crow.ImportRequest, project string) error {
-	done, err := c.makeWay(ctx, &req)
+	done, err := c.makeWay(&req)
 	if err != nil {
 		return err
 	}

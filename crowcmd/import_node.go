@@ -1,7 +1,6 @@
 package crowcmd
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,7 +15,7 @@ import (
 // makeWay runs before an import opens the database. If the source is Crow's own
 // place, it sets Crow for Node's folder aside, and points the request at that.
 // The function that it returns runs when the import has ended.
-func (c *cli) makeWay(_ context.Context, req *crow.ImportRequest) (done func(), err error) {
+func (c *cli) makeWay(req *crow.ImportRequest) (done func(), err error) {
 	done = func() {}
 	cfg, err := config.Load(os.Getenv)
 	if err != nil {

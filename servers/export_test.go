@@ -178,10 +178,15 @@ func TestNoImportBringsBackWhatWasErased(t *testing.T) {
 	c.Call("update_memory", args{"id": 2, "content": "zqsecret edited"})
 	project := c.Create("create_project", args{"name": "zqsecret survey"})
 	c.Call("add_note", args{"project_id": project, "content": "zqsecret note"})
+	contact := arrive(t, c, "contacts", crow.Record{"key": "79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798", "name": "zqsecret"})
+	arrive(t, c, "messages", crow.Record{"contact_id": int64(contact), "body": "zqsecret message"})
+	c.Call("upload_file", args{"file_name": "zqsecret.txt", "mime_type": "text/plain", "data_base64": "enE="})
 	c.Call("store_memory", args{"content": "Kept"})
 	archive, vault := export(t, c), filepath.Join(t.TempDir(), "vault")
 	_, err := notes.Write(c.Context(), c.Env, vault)
 	must(t, err)
+	c.Confirm("delete_file", args{"s3_key": one[string](t, c, "SELECT s3_key FROM storage_files")})
+	c.Confirm("remove_contact", args{"contact": "zqsecret"})
 	must(t, c.Env.Journal.Erase(c.Context(), crow.Ref{Kind: "memory", ID: 2}, crow.Ref{Kind: "note", ID: 1}, crow.Ref{Kind: "project", ID: project}))
 
 	for source, why := range map[string]string{archive: "erased here for good", vault: "deleted in Crow"} {

@@ -76,7 +76,6 @@ func New(cfg *config.Config, db *database.DB, log *slog.Logger, now func() time.
 	env.DB, env.Search, env.Journal = nest.Watch(a.DB), a.Search, a.Journal
 	a.Outside = outside.New(env, cfg, Version())
 	env.Outside = a.Outside
-	a.Journal.Listen(archive.NoteErasure)
 	servers := make([]crow.Server, len(factories))
 	for i, factory := range factories {
 		servers[i] = factory(env)
@@ -92,6 +91,7 @@ func New(cfg *config.Config, db *database.DB, log *slog.Logger, now func() time.
 	a.Catalog.Reach(a.Outside)
 	env.Briefings = a.Catalog.Briefings
 	env.Mover = &archive.Mover{Env: env, Catalog: a.Catalog, Home: cfg.Home, Version: Version()}
+	a.Journal.Listen(env.Mover.Erased)
 	if a.Finder, err = discovery.New(a.DB, a.Search, a.Catalog); err != nil {
 		return nil, err
 	}

@@ -72,7 +72,7 @@ func (b *batch) flush(ctx context.Context) error {
 		f()
 	}
 	b.lines, b.steps, b.size, b.afterwards = nil, nil, 0, nil
-	tell(ctx, last, b.in.manifest.Entries[b.entry].Lines, b.label)
+	crow.Report(ctx, last, b.in.manifest.Entries[b.entry].Lines, b.label)
 	if err != nil {
 		return fmt.Errorf("the import stopped at the %s, and goes on from there if you run it again: %w", b.label, err)
 	}

@@ -84,7 +84,7 @@ func (e *export) writeDatabase(ctx context.Context, q crow.Querier) (err error) 
 		return err
 	}
 	for i, t := range e.tables {
-		tell(ctx, i, len(e.tables), t.label())
+		crow.Report(ctx, i, len(e.tables), t.label())
 		if err := e.writeTable(ctx, q, t); err != nil {
 			return fmt.Errorf("export the %s: %w", t.label(), err)
 		}
@@ -121,7 +121,7 @@ func (e *export) writeTable(ctx context.Context, q crow.Querier, t *table) (err 
 func (e *export) writeContents(ctx context.Context) error {
 	for _, t := range e.tables {
 		for i, id := range e.contents[t] {
-			tell(ctx, i, len(e.contents[t]), t.label())
+			crow.Report(ctx, i, len(e.contents[t]), t.label())
 			content, err := t.Content.Open(ctx, crow.ID(id))
 			if crow.KindOf(err) == crow.NotFound {
 				e.account.Add(t.label(), -1)
@@ -155,11 +155,4 @@ func (e *export) finish(context.Context) error {
 		return err
 	}
 	return e.zip.Close()
-}
-
-// tell reports progress, if the caller asked for it.
-func tell(ctx context.Context, done, total int, what string) {
-	if report := crow.ProgressOf(ctx); report != nil {
-		report(crow.Progress{Progress: float64(done), Total: float64(total), Message: what})
-	}
 }

@@ -89,7 +89,7 @@ func (in *arrival) bringFiles(ctx context.Context) error {
 		if !isFile {
 			continue
 		}
-		tell(ctx, i, len(names), filesLabel)
+		crow.Report(ctx, i, len(names), filesLabel)
 		if f, known := folderOf(folders, name); !known {
 			in.account.Skip(entryName, "this Crow keeps no such folder")
 		} else if err := errors.Join(ctx.Err(), in.bringFile(ctx, f, name)); err != nil {

@@ -8,8 +8,8 @@ import (
 	"github.com/crow-mcp/crow"
 )
 
-// NoteErasure is a [crow.ErasureListener]. It keeps a row's uuid, so that no import brings the item back.
-func NoteErasure(ctx context.Context, tx crow.Tx, table string, row crow.Record) error {
+// Erased implements [crow.Mover].
+func (*Mover) Erased(ctx context.Context, tx crow.Tx, table string, row crow.Record) error {
 	if row.Text("uuid") == "" {
 		return nil
 	}

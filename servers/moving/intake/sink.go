@@ -132,8 +132,6 @@ func (s *Sink) flush(ctx context.Context) error {
 	s.run.Present(s.Kind, len(taken))
 	s.written += added
 	s.batch, s.size = nil, 0
-	if report := crow.ProgressOf(ctx); report != nil {
-		report(crow.Progress{Progress: float64(s.written), Message: s.Kind})
-	}
+	crow.Report(ctx, s.written, 0, s.Kind)
 	return ctx.Err()
 }

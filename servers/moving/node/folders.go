@@ -30,7 +30,7 @@ func (m *move) folders(ctx context.Context) error {
 			case !filepath.IsLocal(name) || strings.Contains(name, `\`):
 				m.account.Skip(name, "its name cannot be used on every system")
 			default:
-				tell(ctx, len(m.to.files), 0, "files read")
+				crow.Report(ctx, len(m.to.files), 0, "files read")
 				return errors.Join(ctx.Err(), m.copyIn(ctx, name, file))
 			}
 			return nil

@@ -182,10 +182,3 @@ func (m *move) skip(where, why string) {
 	s := &m.account.Skipped[i]
 	s.Count, s.Where = s.Count+1, append(s.Where, crow.Clip(where, 100))
 }
-
-// tell reports progress to whoever asked for it.
-func tell(ctx context.Context, done, total int, what string) {
-	if report := crow.ProgressOf(ctx); report != nil {
-		report(crow.Progress{Progress: float64(done), Total: float64(total), Message: what})
-	}
-}

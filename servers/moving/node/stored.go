@@ -26,7 +26,7 @@ func (m *move) storedFiles(ctx context.Context) error {
 	done := 0
 	err := m.each(ctx, filesTable, func(r row) error {
 		done++
-		tell(ctx, done, m.from.sizes[filesTable], "stored files")
+		crow.Report(ctx, done, m.from.sizes[filesTable], "stored files")
 		file, err := m.storedFile(ctx, r)
 		if err != nil {
 			return err

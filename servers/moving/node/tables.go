@@ -95,7 +95,7 @@ func (m *move) translate(ctx context.Context, t table) error {
 	done := 0
 	return m.each(ctx, t.from, func(r row) error {
 		if done++; done%1000 == 0 {
-			tell(ctx, done, m.from.sizes[t.from], "reading "+label(t.from))
+			crow.Report(ctx, done, m.from.sizes[t.from], "reading "+label(t.from))
 		}
 		from := place{table: t.from}
 		from.id, _ = r.id("id").(int64)

@@ -48,12 +48,6 @@ func (b Book) SetVerified(ctx context.Context, id crow.ID, verified bool) error 
 	})
 }
 
-// Rename gives a contact a name. One that another contact has is a Conflict,
-// and one that looks like an id is Invalid.
-func (b Book) Rename(ctx context.Context, id crow.ID, name string) error {
-	return b.change(ctx, id, func(tx crow.Tx, _ Contact) error { return b.rename(ctx, tx, id, name) })
-}
-
 // Remove deletes a contact and their messages for good. It also declines a
 // request. If they write again, they wait as a new request.
 func (b Book) Remove(ctx context.Context, id crow.ID) error {
@@ -61,8 +55,11 @@ func (b Book) Remove(ctx context.Context, id crow.ID) error {
 		if err := b.Courier.Forget(ctx, tx, courier.Person, c.Key); err != nil {
 			return err
 		}
-		_, err := tx.Exec(ctx, "DELETE FROM contacts WHERE id = ?", id)
-		return err
+		uuid, err := crow.One[string](ctx, tx, "DELETE FROM contacts WHERE id = ? RETURNING uuid", id)
+		if err != nil {
+			return err
+		}
+		return b.Mover.Erased(ctx, tx, Table, crow.Record{"id": int64(id), "uuid": uuid})
 	})
 }
 

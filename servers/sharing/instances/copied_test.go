@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/apptest"
+	"github.com/crow-mcp/crow/internal/backup"
 )
 
 // copyOfHome copies a machine's home while it is at rest.
@@ -64,5 +66,28 @@ func TestACallToAClonedDiskRunsOnce(t *testing.T) {
 	laptop.remote("", "attic", "ring", args{"millis": 200})
 	if rings := attic.rings.Load() + clone.rings.Load(); rings != 1 {
 		t.Errorf("the bell rang %d times", rings)
+	}
+}
+
+func TestARestoreKeepsSyncOnlyWhereItIsOn(t *testing.T) {
+	t.Parallel()
+	attic, laptop := syncing(t)
+	exchange(attic, laptop)
+	saved, err := apptest.Of(attic).Backups.Save(t.Context(), filepath.Join(t.TempDir(), "one.crowbackup"))
+	attic.must(saved, err)
+	shed := newMachine(t, attic.net, "shed")
+	for _, m := range []*machine{attic, shed} {
+		checked, err := apptest.Of(m).Backups.Check(t.Context(), saved.Path, backup.Options{})
+		m.must(checked, err)
+		m.must(checked.Restore(t.Context()))
+		checked.Close()
+	}
+	attic.Call("store_memory", args{"content": "After the restore"})
+	if exchange(attic, laptop); !laptop.remembers("After the restore") {
+		t.Error("sync did not go on")
+	}
+	left, err := crow.All[string](t.Context(), shed.Env.DB, "SELECT name FROM sqlite_schema WHERE name GLOB 'replica_*' AND type != 'table'")
+	if shed.must(left, err); len(left) > 0 {
+		t.Errorf("the new home has %q", left)
 	}
 }

@@ -30,7 +30,7 @@ func watch(ctx context.Context, tx crow.Tx) error {
 	return err
 }
 
-// rewatch starts to watch a database that was restored from before sync was on.
+// rewatch starts to watch a database that was restored.
 func (r replica) rewatch(ctx context.Context) error {
 	return drain(ctx, r.DB, "SELECT peer FROM replica_peers WHERE NOT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ?)",
 		[]any{"replica_" + tables[0].kind + "_insert"}, func(tx crow.Tx, _ []string) error { return watch(ctx, tx) })

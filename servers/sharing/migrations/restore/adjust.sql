@@ -38,3 +38,14 @@ DELETE FROM main.replica_peers WHERE peer NOT IN (SELECT peer FROM live.replica_
 INSERT OR IGNORE INTO main.replica_peers (peer) SELECT peer FROM live.replica_peers;
 DELETE FROM main.replica_inbox WHERE peer NOT IN (SELECT peer FROM main.replica_peers);
 UPDATE main.replica_peers SET check_at = 0;
+
+-- The backup may be of a time when sync was on. If it is on now, its job watches the tables anew.
+DROP INDEX IF EXISTS main.replica_memories_keys;
+DROP TRIGGER IF EXISTS main.replica_memories_insert;
+DROP TRIGGER IF EXISTS main.replica_memories_update;
+DROP TRIGGER IF EXISTS main.replica_memories_delete;
+DROP TRIGGER IF EXISTS main.replica_memories_read;
+DROP INDEX IF EXISTS main.replica_context_sections_keys;
+DROP TRIGGER IF EXISTS main.replica_context_sections_insert;
+DROP TRIGGER IF EXISTS main.replica_context_sections_update;
+DROP TRIGGER IF EXISTS main.replica_context_sections_delete;
