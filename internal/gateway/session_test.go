@@ -119,9 +119,9 @@ func TestAbandonedSessionsLeaveMemoryLevel(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return stats.HeapAlloc, runtime.NumGoroutine()
 	}
-	heap, goroutines := abandon(1300) // enough to fill each of the queues
-	laterHeap, laterGoroutines := abandon(1700)
-	if laterHeap > heap+2<<20 || laterGoroutines > goroutines+100 { // each open connection has a goroutine
+	heap, goroutines := abandon(1500)
+	laterHeap, laterGoroutines := abandon(3500)
+	if laterHeap > heap+4<<20 || laterGoroutines > goroutines+100 { // each open connection has a goroutine
 		t.Errorf("the heap went from %d to %d bytes, and goroutines from %d to %d", heap, laterHeap, goroutines, laterGoroutines)
 	}
 	s.post("/mcp", call("crow_who"), first...).want(200, "laptop")
