@@ -122,6 +122,26 @@ func TestPageBulkActIsAllOrNothing(t *testing.T) {
 	c.Want(page.Submit("Undo all", nil).Text, "Oak", "Elm")
 }
 
+func TestPageKeepsToItsLimits(t *testing.T) {
+	c := start(t)
+	var ids []int
+	for i := range 7 {
+		store(c, "The ferry to Harris leaves the north pier at nine"+strings.Repeat("!", i))
+	}
+	for i := range crow.PageSize + 1 {
+		ids = append(ids, i+1)
+	}
+	c.Want(c.Page(panel).Submit("Apply", args{"ids": ids, "action": "delete"}).Text, "At most 50")
+	c.Want(c.Call("list_memories", nil), "7 memories")
+
+	c.Settle()
+	found := c.Page(panel+"/duplicates").Submit("Look for duplicates", nil).Text
+	c.Want(found, "More were found")
+	if shown := strings.Count(found, "Keep memory #"); shown != 6 {
+		t.Errorf("the group shows %d memories", shown)
+	}
+}
+
 func TestPageMergesDuplicates(t *testing.T) {
 	c := start(t)
 	store(c, "The ferry to Harris leaves the north pier at nine", "tags", "travel")
