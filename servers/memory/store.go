@@ -85,18 +85,25 @@ func (s server) storeAsChange(ctx context.Context, in storeInput) (r receipt, er
 			return err
 		}
 		r.Superseded = in.Supersedes
-		if r.Repeat && !r.Amended { // so that the change is in this memory's history too
-			if _, err := tx.Exec(ctx, "UPDATE memories SET updated_at = max(?, updated_at + 1) WHERE id = ?", s.Stamp(), r.ID); err != nil {
-				return err
-			}
-		}
 		if !r.Repeat { // it joins the outdated one's project, on the machine that has that
 			if _, err := tx.Exec(ctx, `UPDATE memories SET project_elsewhere = 1
 				WHERE id = ? AND (SELECT project_elsewhere FROM memories WHERE id = ?)`, r.ID, in.Supersedes); err != nil {
 				return err
 			}
 		}
-		return s.supersede(ctx, tx, in.Supersedes, r.ID)
+		outdated, err := s.supersede(ctx, tx, in.Supersedes, r.ID)
+		if err != nil {
+			return err
+		}
+		current, err := s.memoryByID(ctx, tx, "id", r.ID)
+		if err != nil {
+			return err
+		}
+		// A repeat is saved even if it gains nothing, so that the change is in its history too.
+		if heir := current.inheriting(outdated); heir != current || r.Repeat && !r.Amended {
+			return s.save(ctx, tx, heir)
+		}
+		return nil
 	})
 	r.Act = crow.Act{Change: change}
 	return r, err

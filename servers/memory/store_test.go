@@ -149,3 +149,17 @@ func TestRecallByTimeInTheOwnersZone(t *testing.T) {
 		c.Want(c.Fail(crow.Invalid, action, in), "until")
 	}
 }
+
+func TestACorrectionKeepsTheStandingOfWhatItCorrects(t *testing.T) {
+	c := start(t)
+	first := store(c, "The kiln is in the shed", "importance", 8, "category", "process", "tags", "clay")
+	second := store(c, "The kiln is in the barn", "supersedes", first)
+	c.Want(c.Call("list_memories", args{"tag": "clay", "category": "process", "min_importance": 8}), "1 memory", "in the barn")
+
+	third := store(c, "The kiln is in the yard", "category", "decision")
+	c.Call("update_memory", args{"id": third, "supersedes": second, "importance": 5})
+	c.Want(c.Call("list_memories", args{"tag": "clay", "category": "decision"}), "1 memory", "in the yard", "importance: 5")
+
+	c.Call("undo", args{"id": third})
+	wantIDs(t, c.Call("list_memories", args{"tag": "clay"}), second)
+}

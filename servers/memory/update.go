@@ -39,14 +39,16 @@ func (s server) update(ctx context.Context, in updateInput) (crow.Result, error)
 		if err != nil {
 			return err
 		}
-		m := in.appliedTo(old)
+		m := old
 		if in.Supersedes != 0 {
-			err = s.supersede(ctx, tx, in.Supersedes, in.ID)
-		} else if m == old {
-			return nil
+			outdated, err := s.supersede(ctx, tx, in.Supersedes, in.ID)
+			if err != nil {
+				return err
+			}
+			m = m.inheriting(outdated)
 		}
-		if err != nil {
-			return err
+		if m = in.appliedTo(m); m == old && in.Supersedes == 0 {
+			return nil
 		}
 		return s.save(ctx, tx, m)
 	})
@@ -69,12 +71,26 @@ func (s server) save(ctx context.Context, tx crow.Tx, m memory) error {
 	return err
 }
 
-// supersede moves an outdated memory into the history of the current one.
-func (s server) supersede(ctx context.Context, tx crow.Edit, outdated, current crow.ID) error {
-	if _, err := s.memoryByID(ctx, tx, "supersedes", outdated); err != nil {
-		return err
+// supersede moves an outdated memory into the history of the current one, and returns it.
+func (s server) supersede(ctx context.Context, tx crow.Edit, outdated, current crow.ID) (memory, error) {
+	m, err := s.memoryByID(ctx, tx, "supersedes", outdated)
+	if err != nil {
+		return m, err
 	}
-	return tx.Supersede(ctx, ref(outdated), current)
+	return m, tx.Supersede(ctx, ref(outdated), current)
+}
+
+// inheriting returns the memory with the standing of one that it supersedes,
+// wherever it has only the default. So a corrected fact stays in crow.md.
+func (m memory) inheriting(outdated memory) memory {
+	m.Tags = cmp.Or(m.Tags, outdated.Tags)
+	if m.Category == defaultCategory {
+		m.Category = outdated.Category
+	}
+	if m.Importance == defaultImportance {
+		m.Importance = max(m.Importance, outdated.Importance)
+	}
+	return m
 }
 
 func supersededNote(id crow.ID) string {
