@@ -92,6 +92,8 @@ func (c *Catalog) explain(ctx context.Context, server string, unknown error) err
 		return crow.Errorf(crow.Denied, "%s does not run until the owner approves it in the Nest.", server)
 	case len(status.Unset) > 0:
 		return Need{Server: server, Unset: status.Unset}.Err()
+	case status.State == crow.OutsideFailed && status.Tools == 0:
+		return crow.Errorf(crow.Unavailable, "%s is not working: %s", server, status.LastError)
 	case status.Withheld > 0:
 		return crow.Errorf(crow.NotFound, "%w\n%s has tools that are new or changed. They are withheld until the owner has seen them in the Nest.", unknown, server)
 	}
