@@ -103,7 +103,7 @@ func (db *DB) Check(ctx context.Context) error {
 	if err != nil || faults[0] == "ok" {
 		return err
 	}
-	return db.damaged(errors.New(strings.Join(strings.Fields(faults[0]), " ")))
+	return db.damaged(errors.New(crow.OneLine(faults[0])))
 }
 
 // Close runs what [DB.Later] has queued and closes the file. It does not wait

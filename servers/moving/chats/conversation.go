@@ -41,7 +41,7 @@ func (c *conversation) key() string {
 func (c *conversation) record() crow.Record {
 	clean := func(text string) string { return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\ufffd") }
 	r := crow.Record{
-		"service": c.service, "title": crow.Clip(cmp.Or(strings.Join(strings.Fields(clean(c.title)), " "), "Untitled"), maxTitle),
+		"service": c.service, "title": crow.Clip(cmp.Or(crow.OneLine(clean(c.title)), "Untitled"), maxTitle),
 		"transcript": clean(string(c.transcript)), "messages": int64(c.messages), "last_message_at": int64(max(c.last, c.created)),
 	}
 	if c.created != 0 {

@@ -44,7 +44,7 @@ func (m *move) source(r row) (crow.Record, error) {
 
 // workOf returns what a source cites, and the columns that could not be read.
 func workOf(r row) (w work.Work, unread []string) {
-	field := func(column string) string { return strings.Join(strings.Fields(r.text(column)), " ") }
+	field := func(column string) string { return crow.OneLine(r.text(column)) }
 	w = work.Work{
 		Authors: work.ParseNames(r.text("authors")), Publisher: field("publisher"), ISBN: field("isbn"), URL: field("url"),
 		Abstract: r.text("abstract"), Keywords: crow.Tags(r.text("tags")).List(),
