@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func memoryDB(t *testing.T) *sql.DB {
@@ -35,7 +36,7 @@ func TestMatchFindsTheRowsWithEveryWord(t *testing.T) {
 	}
 	present, absent := []string{"salt", "AND", "NOT", "café"}, []string{"OR", "NEAR", "body", "pep"}
 	marks := rapid.StringOfN(rapid.RuneFrom([]rune("\"'*^:(){}+-,\\ \t\x00")), 0, 3, -1)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(rapid.SampledFrom(slices.Concat(present, present, absent)), 0, 4).Draw(t, "words")
 		text := marks.Draw(t, "start")
 		for _, word := range words {
@@ -52,7 +53,7 @@ func TestMatchFindsTheRowsWithEveryWord(t *testing.T) {
 func TestEscapeLikeAgreesWithContains(t *testing.T) {
 	db := memoryDB(t)
 	letters := rapid.RuneFrom([]rune(`aé%_\'`))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text, part := rapid.StringOfN(letters, 0, 8, -1).Draw(t, "text"), rapid.StringOfN(letters, 0, 3, -1).Draw(t, "part")
 		for _, text := range []string{text, text + part + text} {
 			var got bool

@@ -10,6 +10,7 @@ import (
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
 	"github.com/crow-mcp/crow/internal/auth"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 // A client holds a consent.
@@ -101,7 +102,7 @@ func TestRefresh(t *testing.T) {
 func TestAClientThatLosesAnswersIsNeverLockedOut(t *testing.T) {
 	c := client{Crow: crowtest.New(t), t: t}
 	c.tokens = auth.NewTokens(c.Env)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		c.t = t
 		held, since := c.consent(), c.Env.Now()
 		for _, step := range rapid.SliceOfN(rapid.SampledFrom([]string{"refresh", "lose", "use", "wait"}), 1, 10).Draw(t, "steps") {

@@ -17,6 +17,7 @@ import (
 	"github.com/crow-mcp/crow/internal/backup"
 	"github.com/crow-mcp/crow/internal/config"
 	"github.com/crow-mcp/crow/internal/database"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/blog"
 	"github.com/crow-mcp/crow/servers/media"
 	"github.com/crow-mcp/crow/servers/memory"
@@ -69,7 +70,7 @@ func TestAnyCutOrAlterationIsRefused(t *testing.T) {
 	file := h.save()
 	whole, err := os.ReadFile(file)
 	must(t, err)
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		at := rapid.OneOf(rapid.IntRange(0, 2048), rapid.IntRange(len(whole)-4096, len(whole)-1), rapid.IntRange(0, len(whole)-1)).Draw(r, "at")
 		bad := bytes.Clone(whole)
 		if bad[at] ^= rapid.ByteRange(1, 255).Draw(r, "bits"); rapid.Bool().Draw(r, "cut") {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 var nextOffset = regexp.MustCompile(`pass offset=(\d+)`)
@@ -42,7 +43,7 @@ var awkward = rapid.Custom(func(t *rapid.T) string {
 func TestEveryItemIsListedOnceWithinTheBudget(t *testing.T) {
 	var shown crow.Result
 	c := crowtest.New(t, kitchen(&shown))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		shown = crow.Result{Text: "Things:"}
 		var want, got []crow.ID
 		for id := range crow.ID(rapid.IntRange(1, 40).Draw(t, "items")) {
@@ -65,7 +66,7 @@ func TestEveryItemIsListedOnceWithinTheBudget(t *testing.T) {
 func TestLongTextComesWholeInPages(t *testing.T) {
 	var shown crow.Result
 	c := crowtest.New(t, kitchen(&shown))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		shown = crow.Result{Text: "Start " + awkward.Draw(t, "text")}
 		var whole strings.Builder
 		for _, page := range pages(t, c) {

@@ -9,11 +9,12 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/outside"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func TestListedNamesAreSafeAndUnique(t *testing.T) {
 	safe := regexp.MustCompile(`^[A-Za-z][\w-]{0,47}$`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var snapshot outside.Snapshot
 		for _, name := range rapid.SliceOfNDistinct(rapid.StringMatching(`(crow|a|1|[._]){1,2}`), 1, 4, rapid.ID).Draw(t, "servers") {
 			names := rapid.SliceOfNDistinct(rapid.StringMatching(`(crow_|a|A|b{50}|[_/ é\n]){1,3}`), 1, 6, rapid.ID).Draw(t, "tools")

@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func TestRingKeepsTheLastLinesHoweverTheyArrive(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		pieces := []string{"a", "b\n", "\n", strings.Repeat("c", 700), strings.Repeat("d\ne\n", 30)}
 		writes := rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "writes")
 		var r ring

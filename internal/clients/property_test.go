@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow/internal/clients"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 // A writer makes up a configuration file and remembers the comments in it.
@@ -108,7 +109,7 @@ func (w *writer) toml() string {
 
 func TestMergeKeepsEverythingElseAndIsIdempotent(t *testing.T) {
 	dir := t.TempDir()
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		w := &writer{T: rt}
 		name := w.pick("codex", "codex", "codex", "cursor", "vscode", "opencode")
 		path, text := filepath.Join(dir, name), ""

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow/internal/config"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func TestSave(t *testing.T) {
@@ -68,7 +69,7 @@ func TestAnyValueComesBackOrIsRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		value := rapid.StringOfN(rapid.RuneFrom([]rune("an'\"\\$#= \n{é")), 1, 8, -1).Draw(t, "value")
 		want, _ := cfg.Saved("Z")
 		if cfg.SaveAll(map[string]string{"A": "1", "Z": value}) == nil {

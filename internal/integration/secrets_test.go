@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func TestSecretsInWords(t *testing.T) {
@@ -43,7 +45,7 @@ func TestSecretsInWords(t *testing.T) {
 
 func TestAnyNameIsMadeSafe(t *testing.T) {
 	safe := regexp.MustCompile(`^[\pL\p{Nd}_][\pL\p{Nd}_.-]*$`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		if name := safeName(rapid.String().Draw(t, "typed")); !safe.MatchString(name) || len(name) > maxName || safeName(name) != name {
 			t.Fatalf("got %q, and of that %q", name, safeName(name))
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/launch"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func wantError(t *testing.T, err error, kind crow.Kind, text string) {
@@ -60,7 +61,7 @@ func TestParseRefuses(t *testing.T) {
 }
 
 func TestCanonicalTextKeepsEveryArgument(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		args := rapid.SliceOfN(rapid.StringMatching(`[^\x00]{0,20}`), 1, 5).Draw(t, "args")
 		text := launch.Spec{Command: "x", Args: args}.Text()
 		spec, err := launch.Parse(text)
@@ -74,7 +75,7 @@ func TestShow(t *testing.T) {
 	if got, want := launch.Show("a b\\u{1}\n\u202e␣é\xff"), `a␣b\\u{1}\u{a}\u{202e}\u{2423}\u{e9}\x{ff}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		shown := launch.Show(string(rapid.SliceOf(rapid.Byte()).Draw(t, "text")))
 		if strings.ContainsFunc(shown, func(r rune) bool { return (r <= ' ' || r > '~') && r != '␣' }) {
 			t.Fatalf("%q hides a character", shown)

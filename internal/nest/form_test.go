@@ -11,6 +11,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 const (
@@ -131,7 +132,7 @@ func TestAnEmptiedFieldIsCleared(t *testing.T) {
 func TestSavingAnUntouchedFormChangesNothing(t *testing.T) {
 	c, _ := start(t)
 	piece := rapid.SampledFrom([]string{"\r\n", "\n", "\r", " ", "\t", "a", "ש", "&amp;", `"`, "</textarea>", "<!--notice-->", "+", "\u2028"})
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		text := func(name string) string { return strings.Join(rapid.SliceOfN(piece, 0, 3).Draw(rt, name), "") }
 		id := c.Create("add_recipe", crow.Args{"title": text("title") + "x", "steps": text("steps")})
 		before := stored(c, id)

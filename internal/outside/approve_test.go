@@ -13,6 +13,7 @@ import (
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/internal/apptest"
 	"github.com/crow-mcp/crow/internal/outside"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func TestNothingRunsBeforeApproval(t *testing.T) {
@@ -191,7 +192,7 @@ func TestDatabases(t *testing.T) {
 }
 
 func TestServersNeverShareAScopedVariable(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		name := rapid.StringMatching(`[ab1é._-]{1,3}`)
 		a, b := name.Draw(t, "a"), name.Draw(t, "b")
 		if a != b && outside.ScopedVariable(a, "KEY") == outside.ScopedVariable(b, "KEY") {

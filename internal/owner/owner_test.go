@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 const (
@@ -142,7 +143,7 @@ func TestNextStaysInTheNest(t *testing.T) {
 		}
 	}
 	parts := rapid.SampledFrom([]string{"/dashboard", "/", "/../", "..", `\`, "%2e", "%2f", "evil.test", "https:", "\t", "?", "#", "@"})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		next := rapid.SampledFrom([]string{"", "/dashboard"}).Draw(t, "start") + strings.Join(rapid.SliceOfN(parts, 0, 8).Draw(t, "next"), "")
 		location := b.get("/login?next=" + url.QueryEscape(next)).Header().Get("Location")
 		if u, err := url.Parse(location); err != nil || u.Host != "" || !strings.HasPrefix(path.Clean(u.Path)+"/", "/dashboard/") {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 // However writes, indexing and searches in two processes interleave, each
@@ -20,7 +21,7 @@ func TestIndexFollowsTheTable(t *testing.T) {
 	word := rapid.SampledFrom([]string{"heron", "otter", "badger", "newt"})
 	body := rapid.Map(rapid.SliceOfN(word, 1, 4), func(words []string) string { return strings.Join(words, " ") })
 	id := rapid.SampledFrom([]int{1, 2, 3, 255, 256, 900_000_000})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		some := func(t *rapid.T) deck { return deck{rapid.SampledFrom(decks).Draw(t, "process").Crow, t} }
 		t.Repeat(map[string]func(*rapid.T){
 			"put": func(t *rapid.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 // want checks the start of the hits, or with no ids that there are none.
@@ -71,7 +72,7 @@ func TestNoQueryIsAnError(t *testing.T) {
 	d := newDeck(t, "near the gate", "图书馆")
 	d.Settle()
 	parts := rapid.SampledFrom([]string{`"`, "*", "(", ")", "NEAR", " ", "-", "^", ":", "gate", "图", "'", "\xff", "¦", "May 2026", "𝒜", "\U0010ffff"})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		deck{d.Crow, t}.find(strings.Join(rapid.SliceOf(rapid.OneOf(parts, rapid.String())).Draw(t, "query"), ""))
 	})
 }

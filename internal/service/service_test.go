@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/internal/service"
 )
 
@@ -143,7 +144,7 @@ func TestLingeringIsSuggestedUntilItIsOn(t *testing.T) {
 func TestPathsStayTextInAPropertyList(t *testing.T) {
 	s, _ := setUp(t, "darwin")
 	text := rapid.StringOf(rapid.RuneFrom([]rune(`aé /%$"'\<>&;#]-`)))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		path, home := text.Draw(t, "path"), text.Draw(t, "home")
 		definition, err := s.Definition(service.Program{Path: path, Env: map[string]string{"CROW_HOME": home}})
 		if err != nil {

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func readText(text string) Skill { return read(fstest.MapFS{"a.md": {Data: []byte(text)}}, "a.md") }
@@ -45,7 +47,7 @@ func TestWithoutFrontMatterAllIsBody(t *testing.T) {
 
 func TestAnyTextIsASkill(t *testing.T) {
 	parts := []string{"---\n", "\n", "\r\n", "description:", "triggers:", "name:", " ", "- ", "[", "]", "&a ", "*a", "\"", "tea", "\xff", "\x00", ": ", "../"}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		s := readText(strings.Join(rapid.SliceOf(rapid.SampledFrom(parts)).Draw(t, "parts"), "") + "\nThe end")
 		if !strings.HasSuffix(s.Body, "The end") || s.Description == "" || strings.Contains(s.Description, "\n") || strings.ContainsAny(s.Name, "./") {
 			t.Fatalf("got %+v", s)
@@ -54,7 +56,7 @@ func TestAnyTextIsASkill(t *testing.T) {
 }
 
 func TestANameIsItsOwnSlug(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		if name := slug(rapid.String().Draw(t, "title")); slug(name) != name || strings.ContainsAny(name, `./\:_ `) {
 			t.Fatalf("%q becomes %q", name, slug(name))
 		}

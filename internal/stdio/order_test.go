@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 const hour = 3_600_000 // ms
@@ -24,7 +26,7 @@ func live(t *testing.T, test func(t *testing.T, meta string, j *journal, p *peer
 }
 
 func TestPipelinedWritesKeepTheirOrderAndAreAllAnswered(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		var lines []string
 		var writes []int
 		for id := range rapid.IntRange(1, 60).Draw(rt, "calls") {
@@ -104,7 +106,7 @@ func TestASlowFetchHoldsUpOnlyItsOwnServer(t *testing.T) {
 }
 
 func TestOnlyAFetchIsPassedAndOnlyByAnotherServer(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		tools := rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(writeTools))), 1, 12).Draw(rt, "tools")
 		var lines []string
 		slow := map[string]bool{} // servers that have had a slow fetch

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"pgregory.net/rapid"
 )
 
@@ -148,7 +149,7 @@ func TestAllowSetting(t *testing.T) {
 }
 
 func TestAnIPv4AddressIsJudgedAlikeInEveryWrapping(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		addr := netip.AddrFrom4([4]byte(rapid.SliceOfN(rapid.Byte(), 4, 4).Draw(t, "address")))
 		for _, prefix := range []string{"::ffff:", "64:ff9b::"} {
 			if got := special(netip.MustParseAddr(prefix + addr.String())); got != special(addr) {

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/internal/when"
 )
 
@@ -65,7 +66,7 @@ func checkAnyText(t rapid.TB, text string) {
 func TestAnyText(t *testing.T) {
 	pieces := rapid.SampledFrom(append(strings.Fields(
 		"last next this past in the of a 0 3 29 31 12 2027 9999 May Feb Friday days week year ago pm T Z - / . : , + é \xff"), " ", " ", " "))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.SliceOfN(pieces, 0, 8).Draw(t, "pieces")
 		checkAnyText(t, strings.Join(text, ""))
 		checkAnyText(t, strings.Join(text, " "))

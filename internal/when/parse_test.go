@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/internal/when"
 )
 
@@ -127,7 +128,7 @@ func TestMonthEnd(t *testing.T) {
 
 func TestPeriodsHoldNowAndMeet(t *testing.T) {
 	zones := []*time.Location{time.UTC, zone(t, "America/Santiago"), zone(t, "Australia/Lord_Howe"), zone(t, "Africa/Cairo")}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		now := time.Unix(rapid.Int64Range(1e9, 3e9).Draw(t, "now"), 0).In(rapid.SampledFrom(zones).Draw(t, "zone"))
 		parse := func(text string) when.Span {
 			span, err := when.Parse(text, now)

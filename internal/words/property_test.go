@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/internal/words"
 )
 
@@ -49,7 +50,7 @@ func checkAnyText(t rapid.TB, text, query string, maxRunes int) {
 func TestAnyText(t *testing.T) {
 	piece := rapid.OneOf(rapid.SampledFrom(awkward), rapid.SampledFrom(awkward), rapid.Just(" "), rapid.String())
 	text := rapid.Map(rapid.SliceOf(piece), func(pieces []string) string { return strings.Join(pieces, "") })
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		checkAnyText(t, text.Draw(t, "text"), text.Draw(t, "query"), rapid.IntRange(-1, 30).Draw(t, "maxRunes"))
 	})
 }
@@ -70,7 +71,7 @@ func TestCaseAndAccentsNeverMatter(t *testing.T) {
 		return terms
 	}
 	accents := strings.NewReplacer("a", "ä", "e", "e\u0301", "o", "Ø", "l", "ł", "n", "Ñ", "s", "ş", "i", "İ")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`[aeiolnstcATNσςжЖ07 .,:'+#/-]{0,30}`).Draw(t, "text")
 		for _, other := range []string{strings.ToUpper(text), strings.ToLower(text), accents.Replace(text)} {
 			if got, want := plainTerms(other), plainTerms(text); !slices.Equal(got, want) {
@@ -82,7 +83,7 @@ func TestCaseAndAccentsNeverMatter(t *testing.T) {
 
 func TestExcerptShowsTheOnlyHit(t *testing.T) {
 	filler := rapid.StringMatching(`([a-zé]{1,9}[ ,.] ){0,30}`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := filler.Draw(t, "before") + "lighthouses " + filler.Draw(t, "after")
 		if got := words.Excerpt(text, "lighthouse", rapid.IntRange(13, 80).Draw(t, "maxRunes")); !strings.Contains(got, "lighthouses") {
 			t.Fatalf("got %q", got)

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/blog/posts"
 )
 
@@ -16,7 +17,7 @@ func TestTotalsAgreeWithLists(t *testing.T) {
 	tags := rapid.SampledFrom([]string{"", "Tides", "birds", "tides, birds", ","})
 	ids := []crow.ID{draft(c, args{"title": "One"}).ID, live(c, args{"title": "Two", "tags": "tides"}).ID}
 	c.Confirm("delete_post", args{"id": live(c, args{"title": "Gone", "tags": "birds, gone"}).ID})
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		id := rapid.SampledFrom(ids).Draw(r, "id")
 		_, _, err := store.Edit(c.Context(), id, "Edited", func(p *posts.Post) error {
 			p.Tags = crow.Tags(tags.Draw(r, "tags"))

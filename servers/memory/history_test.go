@@ -15,6 +15,7 @@ import (
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
 	"github.com/crow-mcp/crow/internal/apptest"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/memory"
 )
 
@@ -112,7 +113,7 @@ func TestNoSequenceLosesTextAndUndoingAllRestoresTheStart(t *testing.T) {
 		store(c, fmt.Sprint("at the start ", i))
 	}
 	initial, serial := rows(state), 0
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		ids, texts, acts := []crow.ID{1, 2, 3}, map[string]crow.ID{}, []crow.Act{}
 		for range rapid.IntRange(1, 10).Draw(rt, "steps") {
 			serial++

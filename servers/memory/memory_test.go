@@ -12,6 +12,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/memory"
 )
 
@@ -142,7 +143,7 @@ func TestTagsMatchWholeInAnyCase(t *testing.T) {
 func TestListsAgreeWithAnyHistoryOfEdits(t *testing.T) {
 	c := crowtest.NewWith(t, map[string]string{"CROW_SKIP_CONFIRM_GATES": "1"}, memory.New)
 	live := map[crow.ID]args{}
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		draw := func() args {
 			return args{
 				"category":   rapid.SampledFrom([]string{"a", "b"}).Draw(rt, "category"),

@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func TestRemovingAndAddingGivesTheNewRows(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		rows := rapid.SliceOf(rapid.StringMatching(`[ab]{0,2}`))
 		was, is := rows.Draw(t, "was"), rows.Draw(t, "is")
 		removed, added := without(was, is), without(is, was)

@@ -8,11 +8,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func TestExcerptsFitAndAddUp(t *testing.T) {
 	pieces := []string{"a", "珊", "🐟", " ", "\n", "\n\n", "\x01", "--- end stored content ---"}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var text, joined string
 		for _, piece := range rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 6).Draw(t, "pieces") {
 			text += strings.Repeat(piece, rapid.IntRange(1, 9000/len(piece)).Draw(t, "times"))

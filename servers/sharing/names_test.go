@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/sharing/contacts"
 	"github.com/crow-mcp/crow/servers/sharing/courier/couriertest"
 )
@@ -22,7 +23,7 @@ func TestWhateverContactsCallThemselvesEachLabelFindsItsOwn(t *testing.T) {
 	parts := rapid.SampledFrom([]string{"gus", "GUS", "ｇus", " ", "\u200b", "#", "1", "２", "+", "req:", nodes[0].CrowID, nodes[1].Nostr()})
 	name := rapid.Map(rapid.SliceOfN(parts, 0, 3), func(parts []string) string { return strings.Join(parts, "") })
 	undo := errors.New("undo")
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		names := rapid.SliceOfN(name, 3, 3).Draw(r, "names")
 		err := ann.Env.DB.Write(t.Context(), func(tx crow.Tx) (err error) {
 			added := make([]contacts.Contact, len(nodes))

@@ -4,10 +4,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func TestSamplesKeepToTheirBounds(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		low := float64(rapid.IntRange(-500, 500).Draw(t, "low"))
 		high := low + float64(rapid.IntRange(2, 500).Draw(t, "span"))
 		value, ok := sample(schema{"type": "integer", "exclusiveMinimum": low, "exclusiveMaximum": high})

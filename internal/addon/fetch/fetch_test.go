@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow/internal/addon/fetch"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 // An entry is a link if it has a target.
@@ -87,7 +88,7 @@ func TestArchives(t *testing.T) {
 
 func TestNoArchiveWritesOutsideItsFolder(t *testing.T) {
 	path := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", ".", "..", "bin/python"}), 1, 2), func(p []string) string { return strings.Join(p, "/") })
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		var entries []entry
 		for range 3 {
 			entries = append(entries, entry{name: path.Draw(r, "link"), target: path.Draw(r, "target")})

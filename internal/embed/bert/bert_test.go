@@ -12,6 +12,7 @@ import (
 
 	"github.com/crow-mcp/crow/internal/embed/bert"
 	"github.com/crow-mcp/crow/internal/embed/berttest"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func open(t testing.TB, dir string) *bert.Model {
@@ -74,7 +75,7 @@ func TestEmbedMatchesTheDefinition(t *testing.T) {
 
 func TestAVectorDoesNotDependOnItsBatch(t *testing.T) {
 	m, _ := build(t, berttest.Spec{Vocabulary: 50, Hidden: 12, Inner: 7, Layers: 2, Heads: 2, MaxTokens: 64})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		batch := texts(rapid.SliceOfN(rapid.IntRange(0, 70), 0, 12).Draw(t, "lengths")...)
 		requireAsAlone(t, m, batch)
 	})

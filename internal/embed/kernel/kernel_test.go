@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 // Each test holds both the version that this machine uses and the portable one
@@ -50,7 +52,7 @@ func requireClose(t rapid.TB, before []float32, want []float64, tolerance float6
 }
 
 func TestMul(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		a := Matrix{Rows: between(t, "rows", 1, 40), Cols: between(t, "cols", 1, 70),
 			RowStep: between(t, "row step", 1, 80), ColStep: between(t, "column step", 1, 50)}
 		a.Data = normal(t, (a.Rows-1)*a.RowStep+(a.Cols-1)*a.ColStep+1, 1)
@@ -91,7 +93,7 @@ func TestGELU(t *testing.T) {
 }
 
 func TestSoftmax(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		spread := rapid.SampledFrom([]float64{0, 1, 10, 1e4}).Draw(t, "spread")
 		panel := normal(t, between(t, "rows", 1, 70)*Lanes, spread)
 		scale := rapid.Float32Range(0.05, 2).Draw(t, "scale")
@@ -110,7 +112,7 @@ func TestSoftmax(t *testing.T) {
 }
 
 func TestAddNorm(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		const epsilon = 0.01
 		rows := between(t, "rows", 1, 70)
 		x, y, gain, bias := normal(t, rows*Lanes, 3), normal(t, rows*Lanes, 1), normal(t, rows, 1), normal(t, rows, 2)

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 const wordPieceFile = `{
@@ -59,7 +61,7 @@ func TestALimitOnlyCuts(t *testing.T) {
 	for _, file := range []string{wordPieceFile, unigramFile} {
 		tokenizer := mustParse(t, file)
 		part := rapid.OneOf(rapid.SampledFrom([]string{"nest", "s", "ab", "c", " ", "▁", "+", "\xc3"}), rapid.String())
-		rapid.Check(t, func(t *rapid.T) {
+		property.Check(t, func(t *rapid.T) {
 			text, limit := strings.Join(rapid.SliceOf(part).Draw(t, "parts"), ""), rapid.IntRange(2, 12).Draw(t, "limit")
 			whole := tokenizer.Encode(text, 1<<30)
 			want := append(slices.Clone(whole[:min(len(whole), limit)-1]), 2)

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow/internal/embed/weights"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 const (
@@ -96,7 +97,7 @@ func TestOpenNamesTheDamage(t *testing.T) {
 
 func TestAnAcceptedTensorFillsItsShape(t *testing.T) {
 	dir := t.TempDir()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		damaged := []byte(header)
 		for _, at := range rapid.SliceOfN(rapid.IntRange(0, len(header)-1), 1, 2).Draw(t, "places") {
 			damaged[at] = rapid.SampledFrom([]byte(`0123489-, "`)).Draw(t, "byte")

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/blog/posts"
 )
 
@@ -32,7 +33,7 @@ func TestSlugify(t *testing.T) {
 }
 
 func TestASlugIsItsOwnSlugAndOnePathSegment(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		slug := posts.Slugify(rapid.String().Draw(t, "title"))
 		if posts.Slugify(slug) != slug || strings.ContainsAny(slug, "/\\.?#%\"<> \n") || strings.Trim(slug, "-") != slug {
 			t.Fatalf("%q, then %q", slug, posts.Slugify(slug))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/blog/prose"
 	"github.com/crow-mcp/crow/servers/memory"
 	"github.com/crow-mcp/crow/servers/projects"
@@ -129,7 +130,7 @@ func TestAnyTextRendersInert(t *testing.T) {
 	_, env := start(t)
 	pieces := append(strings.Fields("$ $$ \\ { } ^ _ & \\left( \\right \\text \\begin{cases} \\sqrt[ [@1] [ ]( ) ![ storage:a <script> <b \" ' > - # | [^a] [^a]: ` ``` ```go /* é"),
 		"\n", "\n\n", " ", "\t")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		md := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 5, 40).Draw(t, "pieces"), "")
 		body, err := prose.Render(context.Background(), env, md, nil)
 		if err != nil || strings.Contains(string(body), "<script") {

@@ -6,12 +6,14 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func TestCacheIsBoundedAndNeverStale(t *testing.T) {
 	const limit = 10_000
 	filler := make([]byte, limit+1)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		c := newCache(limit, time.Now)
 		for range 50 {
 			key := rapid.StringMatching("[a-f]").Draw(t, "key")

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/data/chart"
 	"github.com/crow-mcp/crow/servers/data/dataset"
 )
@@ -71,7 +72,7 @@ func TestAnyDataStaysInsideWellFormedSVG(t *testing.T) {
 	}))
 	text := rapid.Map(rapid.String(), func(s string) dataset.Value { return dataset.Value{Kind: dataset.Text, Raw: s + `"><b>`} })
 	across := regexp.MustCompile(` (?:x|x1|width)="([^"]*)%"`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		result := dataset.Result{Columns: []string{"<b>", "y"}}
 		for _, x := range rapid.SliceOf(rapid.SampledFrom([]*rapid.Generator[dataset.Value]{number, text}).Draw(t, "kind")).Draw(t, "x") {
 			result.Rows = append(result.Rows, []dataset.Value{x, number.Draw(t, "y")})

@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/data/dataset"
 )
 
@@ -294,7 +295,7 @@ func TestCSVStaysText(t *testing.T) {
 }
 
 func TestAnyTextKeepsItsCell(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.StringOf(rapid.RuneFrom([]rune("a |\\\n\r\x00\u2028\u0085\"é"))).Draw(t, "text")
 		result := dataset.Result{Columns: []string{text, "b"}, Rows: [][]dataset.Value{{{Kind: dataset.Text, Raw: text}, {Kind: dataset.Blob, Raw: text}}}}
 		if got := result.Text(0); strings.Count(got, "\n") != 2 || strings.Count(got, " | ") != 3 || strings.ContainsAny(got, "\r\u2028\u0085") {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/csv"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -20,14 +19,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/data/dataset"
 	"github.com/crow-mcp/crow/servers/data/tabular"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the command line can override it
-	os.Exit(m.Run())
-}
 
 // load imports a file and reads back its tables.
 func load(t testing.TB, content string) (account tabular.Account, tables []dataset.Result, err error) {
@@ -215,7 +210,7 @@ func TestOnlyAbandonedDraftsAreRemoved(t *testing.T) {
 }
 
 func TestWrittenTablesComeBack(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		var file bytes.Buffer
 		out := csv.NewWriter(&file)
 		out.Comma = rapid.SampledFrom([]rune(",;\t|")).Draw(r, "separator")

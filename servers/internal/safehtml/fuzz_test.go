@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 	"pgregory.net/rapid"
+
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func FuzzClean(f *testing.F) {
@@ -29,7 +31,7 @@ func TestNothingActiveSurvives(t *testing.T) {
 	for name := range strings.FieldsSeq("script style svg noscript textarea math mtext mrow table caption tr td div section ul li dd p h1 h2 a b ruby rt hr") {
 		pieces = append(pieces, "<"+name+">", "<"+name+">", "</"+name+">")
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		checkInPage(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 5, 40).Draw(t, "pieces"), ""), rapid.Bool().Draw(t, "show"))
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/media/curate"
 	"github.com/crow-mcp/crow/servers/media/library"
 )
@@ -59,7 +60,7 @@ func TestForYouLearns(t *testing.T) {
 func TestForYouPagesAreStable(t *testing.T) {
 	d := open(t)
 	processes := []*crowtest.Crow{d.Crow, d.Another()}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		q := library.Query{Category: crow.NewUUID(), Unread: rapid.Bool().Draw(t, "unread")}
 		d.follow("A", q.Category, numbered(rapid.IntRange(1, 6).Draw(t, "articles"), d.Env.Stamp(), time.Hour)...)
 		want, _ := d.forYou(d.Crow, q)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/media/feed"
 	"pgregory.net/rapid"
 )
@@ -39,7 +40,7 @@ func TestReadOPML(t *testing.T) {
 }
 
 func TestOPMLRoundTrip(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		want := make([]feed.Subscription, rapid.IntRange(1, 9).Draw(t, "feeds"))
 		for i := range want {
 			want[i] = feed.Subscription{

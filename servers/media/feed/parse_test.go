@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/media/feed"
 	"golang.org/x/net/html"
 	"golang.org/x/text/encoding/unicode"
@@ -147,7 +148,7 @@ func TestWhatIsNoFeedSaysWhy(t *testing.T) {
 
 // A reader keeps each item whose id it has not seen. As posts come and go, it must get each exactly once.
 func TestEachPostIsNewExactlyOnce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		shape := rapid.SampledFrom([]string{
 			"<guid>%d</guid><title>Same</title>", "<guid>same</guid><link>/%d</link>", "<link>/same</link><title>%d</title>", "<description>%d</description>",
 			`<title>Same</title><enclosure url="/%d.mp3"/>`,

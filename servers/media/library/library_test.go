@@ -10,6 +10,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/media"
 	"github.com/crow-mcp/crow/servers/media/library"
 )
@@ -51,7 +52,7 @@ func TestWhichEntriesAreNew(t *testing.T) {
 func TestEachItemArrivesOnce(t *testing.T) {
 	c, ctx := crowtest.New(t, media.New), t.Context()
 	l := library.Of(c.Env)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		id := must(l.Add(ctx, library.Source{URL: crow.NewUUID()}))
 		shown, added, starred := map[int]bool{}, 0, map[crow.ID]bool{}
 		for _, numbers := range rapid.SliceOfN(rapid.SliceOfN(rapid.IntRange(0, 9), 1, 5), 1, 3).Draw(t, "readings") {
@@ -106,7 +107,7 @@ func TestEveryConditionHolds(t *testing.T) {
 func TestCountsFollowEveryChange(t *testing.T) {
 	env := crowtest.New(t, media.New).Env
 	l, ctx := library.Of(env), t.Context()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		url, category := fmt.Sprint(rapid.IntRange(1, 3).Draw(t, "feed")), rapid.SampledFrom([]string{"", "Sea", "Land"}).Draw(t, "category")
 		id, err := l.Add(ctx, library.Source{URL: url, Category: category}, library.Article{Title: "Tides"}, library.Article{Title: "Ferries"})
 		if crow.KindOf(err) == crow.Conflict {

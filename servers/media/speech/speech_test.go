@@ -18,6 +18,7 @@ import (
 
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/media"
 	"github.com/crow-mcp/crow/servers/media/library"
 	"github.com/crow-mcp/crow/servers/media/speech"
@@ -146,7 +147,7 @@ func TestEveryCharacterIsSpokenOnce(t *testing.T) {
 	s := open(t)
 	s.frames = 1
 	s.Setenv("CROW_MEDIA_TTS_DAILY_LIMIT", "100000")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := crow.NewUUID()
 		for range rapid.IntRange(0, 3).Draw(t, "runs") {
 			text += strings.Repeat(rapid.SampledFrom([]string{"a", "雨", "雨。", "word ", "So. ", "\n", "🙂"}).Draw(t, "piece"), rapid.IntRange(1, 2100).Draw(t, "times"))

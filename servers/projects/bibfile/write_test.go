@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/projects/bibfile"
 	"github.com/crow-mcp/crow/servers/projects/work"
 )
@@ -56,7 +57,7 @@ func anyWork(t *rapid.T) work.Work {
 
 func TestWhatIsWrittenReadsBack(t *testing.T) {
 	for format := range samples {
-		t.Run(string(format), rapid.MakeCheck(func(t *rapid.T) {
+		readsBack := func(t *rapid.T) {
 			want := rapid.SliceOfN(rapid.Custom(anyWork), 1, 3).Draw(t, "works")
 			for i := range want {
 				want[i].Key = fmt.Sprint("key", i)
@@ -65,7 +66,8 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 			if got, err := works(text); err != nil || !reflect.DeepEqual(got, want) {
 				t.Fatalf("%v\n%s\n got %+v\nwant %+v", err, text, got, want)
 			}
-		}))
+		}
+		t.Run(string(format), func(t *testing.T) { property.Check(t, readsBack) })
 	}
 }
 

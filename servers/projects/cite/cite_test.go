@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/projects/cite"
 	"github.com/crow-mcp/crow/servers/projects/work"
 )
@@ -155,7 +156,7 @@ func TestAnyEntriesGiveOneLineOfTextEach(t *testing.T) {
 			Issued: work.Date{Year: number.Draw(t, "year"), Month: number.Draw(t, "month"), Literal: s()},
 		}}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		entries := rapid.SliceOfN(entry, 0, 5).Draw(t, "entries")
 		for _, style := range styles {
 			before := fmt.Sprint(entries)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/projects/lookup"
 	"pgregory.net/rapid"
 )
@@ -84,7 +85,7 @@ func TestNearest(t *testing.T) {
 }
 
 func TestAPassageIsFoundUntilAWordChanges(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(rapid.StringMatching(`[a-cé]{1,3}[,.]?|[0-9]{1,2}(\.5)?|a-b|“b”`), 1, 40).Draw(t, "words")
 		from := rapid.IntRange(0, len(words)-1).Draw(t, "from")
 		quote := slices.Clone(words[from:rapid.IntRange(from+1, len(words)).Draw(t, "to")])

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/projects/work"
 )
 
@@ -92,7 +93,7 @@ func TestFormatNamesReadsBack(t *testing.T) {
 		}
 		return work.Name{Family: text.Draw(t, "family"), Given: optional.Draw(t, "given"), Particle: optional.Draw(t, "particle"), Suffix: optional.Draw(t, "suffix")}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		names := rapid.SliceOfN(name, 0, 4).Draw(t, "names")
 		if text := work.FormatNames(names); !slices.Equal(work.ParseNames(text), names) {
 			t.Fatalf("%q reads as %s", text, show(work.ParseNames(text)...))

@@ -7,13 +7,14 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/sharing/relay"
 	"github.com/crow-mcp/crow/servers/sharing/relay/relaytest"
 )
 
 func TestListenerReadsEveryStoredEventWhateverTheRelaysRules(t *testing.T) {
 	r := relaytest.New(t)
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		flag := func(name string) bool { return rapid.Bool().Draw(rt, name) }
 		rules := relaytest.Rules{
 			MaxResults: rapid.IntRange(2, 6).Draw(rt, "cap"),

@@ -19,7 +19,7 @@ import (
 type args = crowtest.Args
 
 func TestMain(m *testing.M) {
-	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "5") // the command line can override both
+	_ = flag.Set("rapid.checks", "5") // the command line can override it
 	os.Exit(m.Run())
 }
 

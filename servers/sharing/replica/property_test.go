@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/sharing/courier"
 	"github.com/crow-mcp/crow/servers/sharing/replica"
 )
@@ -17,7 +18,7 @@ import (
 // Every text is written once. It may vanish only if its owner edited or
 // deleted it on a machine that showed it, or chose against it.
 func TestAnyOrderAmongThreeEndsEqualWithNoTextLost(outer *testing.T) {
-	rapid.Check(outer, func(t *rapid.T) {
+	property.Check(outer, func(t *rapid.T) {
 		w := newWorld(outer, 3)
 		w.link(0, 1)
 		w.link(1, 2)

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 )
 
 func TestFaultyLettersLeaveNothing(t *testing.T) {
@@ -81,7 +82,7 @@ func TestFullInboxTellsTheSender(t *testing.T) {
 
 func TestTheLatestLetterWinsInAnyOrder(t *testing.T) {
 	f := pair(t)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		_, err := crow.Exec(f.bob.Context(), f.bob.Env.DB, "DELETE FROM shares")
 		must(f.t, err)
 		said := rapid.SliceOfN(rapid.SampledFrom([]string{"", "red", "blue"}), 1, 4).Draw(t, "texts, or withdrawals")

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/sharing/wire"
 )
 
@@ -17,7 +18,7 @@ func wrapped(text string) wire.Event {
 }
 
 func TestAnyTextArrivesEitherWay(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		text := rapid.StringN(1, 300, -1).Draw(r, "text")
 		sent := wrapped(text)
 		if rapid.Bool().Draw(r, "direct") {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/storage/blob"
 	"github.com/crow-mcp/crow/servers/storage/blob/blobtest"
 	"pgregory.net/rapid"
@@ -145,7 +146,7 @@ func TestAnObjectReadsLikeItsBytes(t *testing.T) {
 		data := noise(5000)
 		put(t, store, "file", data)
 		object, model := open(t, store, "file"), bytes.NewReader(data)
-		rapid.Check(t, func(t *rapid.T) {
+		property.Check(t, func(t *rapid.T) {
 			offset, whence := rapid.Int64Range(-6000, 6000).Draw(t, "offset"), rapid.IntRange(0, 2).Draw(t, "whence")
 			size := rapid.IntRange(1, 6000).Draw(t, "size")
 			try := func(r interface {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/storage/extract"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
@@ -55,7 +56,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestTextAsWindowsSavesIt(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		want := rapid.StringMatching(`[\pL\pS \n]*`).Draw(r, "text")
 		encoding := unicode.UTF8BOM
 		if rapid.Bool().Draw(r, "wide") {
@@ -89,7 +90,7 @@ func section(content string) *io.SectionReader {
 func TestReadingInBlocks(t *testing.T) {
 	content := strings.Repeat("thirteen long", 2*extract.BlockSize)
 	blocks := extract.InBlocks(section(content))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		start := rapid.IntRange(0, len(content)).Draw(t, "start")
 		got := make([]byte, rapid.IntRange(0, min(3*extract.BlockSize, len(content)-start)).Draw(t, "length"))
 		if n, err := blocks.ReadAt(got, int64(start)); err != nil || n != len(got) || string(got) != content[start:start+n] {

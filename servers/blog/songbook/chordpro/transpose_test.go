@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/blog/songbook/chordpro"
 )
 
@@ -67,7 +68,7 @@ func drawChart(t *rapid.T) (frame string, written []string) {
 }
 
 func TestTransposeMovesNotesAndNothingElse(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		frame, written := drawChart(t)
 		chart := frame
 		for _, note := range written {
@@ -93,7 +94,7 @@ func TestTransposeMovesNotesAndNothingElse(t *testing.T) {
 }
 
 func TestAnyTextKeepsItsLyrics(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		chart := "{key: G}\n" + rapid.StringMatching(`([\[\]{}()/#*:ABb7m \r\né♭]|\{sot\}|\{c:|\[G\]){0,40}`).Draw(t, "text")
 		moved, err := chordpro.Transpose(chart, "Eb")
 		if err != nil || chordpro.Lyrics(moved) != chordpro.Lyrics(chart) || len(chordpro.Parse(moved).Sections) != len(chordpro.Parse(chart).Sections) {

@@ -9,11 +9,12 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/sharing/replica/merge"
 )
 
 func TestMain(m *testing.M) {
-	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "2000") // the command line can override both
+	_ = flag.Set("rapid.checks", "2000") // the command line can override it
 	os.Exit(m.Run())
 }
 
@@ -21,7 +22,7 @@ func TestMain(m *testing.M) {
 // anything. Any state that one ever had may reach any machine, any number of
 // times, and any machine may be put back to a state of its own.
 func TestAnyOrderEndsEqualAndLosesNothing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var machines [3]merge.Item
 		var earlier [3][]merge.Item
 		wanted := map[string]bool{} // the sums that nobody has knowingly replaced
