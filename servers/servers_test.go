@@ -21,7 +21,7 @@ import (
 	"github.com/crow-mcp/crow/servers"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/tools.md")
+var update = flag.Bool("update", false, "rewrite docs/reference/tools.md")
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -31,7 +31,7 @@ func must(t *testing.T, err error) {
 }
 
 func TestReferenceIsFresh(t *testing.T) {
-	const path = "../docs/tools.md"
+	const path = "../docs/reference/tools.md"
 	want := reference.Markdown(apptest.Of(crowtest.New(t, servers.All()...)).Catalog.Servers())
 	if *update {
 		must(t, os.WriteFile(path, []byte(want), 0o644))
@@ -39,7 +39,7 @@ func TestReferenceIsFresh(t *testing.T) {
 	got, err := os.ReadFile(path)
 	must(t, err)
 	if strings.ReplaceAll(string(got), "\r\n", "\n") != want {
-		t.Error("docs/tools.md is stale: run go test ./servers -update")
+		t.Error("docs/reference/tools.md is stale: run go test ./servers -update")
 	}
 }
 

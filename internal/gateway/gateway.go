@@ -22,7 +22,7 @@ import (
 	"github.com/crow-mcp/crow/internal/surface"
 )
 
-// The gateway's limits. docs/limits.md states them too.
+// The gateway's limits. docs/reference/limits.md states them too.
 const (
 	maxBody   = 4 << 20
 	maxHeader = 64 << 10

@@ -13,7 +13,7 @@ import (
 const preface = `# Tool reference
 
 Generated from the tools' declarations by ` + "`go test ./servers -update`" + `; the tests fail when it is stale.
-Through the router, a tool is an action of its category, with or without ` + "`crow_`" + `. See [modes](clients.md#modes).
+Through the router, a tool is an action of its category, with or without ` + "`crow_`" + `. See [modes](../clients.md#modes).
 `
 
 // Markdown returns the reference page.
