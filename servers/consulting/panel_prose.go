@@ -3,7 +3,6 @@ package consulting
 import (
 	"bytes"
 	"html/template"
-	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -11,11 +10,13 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	goldhtml "github.com/yuin/goldmark/v2/renderer/html"
 	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/crow-mcp/crow/servers/internal/markdown"
 )
 
 // inertMarkdown reads no HTML, links or images, so those stay as they were written.
-var inertMarkdown = sync.OnceValue(func() parser.Parser {
-	return parser.New(parser.WithDefaultParsers(false), parser.WithExtensions(extension.NewTableParser()),
+var inertMarkdown = sync.OnceValue(func() markdown.Parser {
+	return markdown.NewParser(parser.WithDefaultParsers(false), parser.WithExtensions(extension.NewTableParser()),
 		parser.WithBlockParsers(
 			util.Prioritized(parser.NewSetextHeadingParser(), 100), util.Prioritized(parser.NewThematicBreakParser(), 200),
 			util.Prioritized(parser.NewListParser(), 300), util.Prioritized(parser.NewListItemParser(), 400),
@@ -25,42 +26,20 @@ var inertMarkdown = sync.OnceValue(func() parser.Parser {
 		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewEmphasisParser(), 500)))
 })
 
-// tangled reports whether Markdown is of a shape on which the parser's time or
-// output grows with the square of its length.
-func tangled(markdown string) bool {
-	const maxMarks, maxCells, maxIndent = 3000, 100_000, 200
-	var marks, columns, cells int
-	for line := range strings.Lines(markdown) {
-		if strings.TrimSpace(line) == "" {
-			marks, columns = 0, 0
-		}
-		marks += strings.Count(line, "*") + strings.Count(line, "_") + strings.Count(line, "`")
-		columns = max(columns, strings.Count(line, "|"))
-		cells += columns
-		if marks > maxMarks || cells > maxCells || len(line)-len(strings.TrimLeft(line, " \t>-+*.)0123456789")) > maxIndent {
-			return true
-		}
+// prose turns a prospectus into HTML, with its headings below the page's own. One that is too tangled to read is shown as typed.
+func prose(text string) (template.HTML, error) {
+	source := []byte(text)
+	document, tangled := inertMarkdown().Parse(source)
+	if tangled != nil {
+		return template.HTML(`<p class="text">` + template.HTMLEscapeString(text) + "</p>"), nil
 	}
-	return false
-}
-
-// prose turns a prospectus into HTML, with its headings below the page's own. One that is [tangled] is shown as typed.
-func prose(markdown string) (template.HTML, error) {
-	if tangled(markdown) {
-		return template.HTML(`<p class="text">` + template.HTMLEscapeString(markdown) + "</p>"), nil
-	}
-	source := []byte(markdown)
-	document := inertMarkdown().Parse(source)
-	err := ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if heading, ok := node.(*ast.Heading); ok && entering {
+	markdown.Walk(document, func(node ast.Node) {
+		if heading, ok := node.(*ast.Heading); ok {
 			heading.Level = min(heading.Level+1, 6)
 		}
-		return ast.WalkContinue, nil
 	})
 	var html bytes.Buffer
-	if err == nil {
-		tables := extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
-		err = goldhtml.New(goldhtml.WithExtensions(tables)).Render(&html, source, document)
-	}
+	tables := extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
+	err := goldhtml.New(goldhtml.WithExtensions(tables)).Render(&html, source, document)
 	return template.HTML(html.String()), err
 }

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -14,26 +13,28 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/crow-mcp/crow/servers/internal/markdown"
 )
 
-// githubParser returns a reader of GitHub's Markdown, with footnotes.
-func githubParser(options ...parser.Option) parser.Parser {
+// github adds GitHub's Markdown, with footnotes, to a parser.
+func github() parser.Option {
 	// GitHub's own rule would take a footnote or a citation that follows an address for a part of it.
 	const rest = `[\w.-]+\.\w+(?::\d+)?(?:[/?#][^\s<>\[\]"\x60，。、）]*)?`
-	return parser.New(append(options, parser.WithExtensions(
+	return parser.WithExtensions(
 		extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewTaskListItemParser(), extension.NewFootnoteParser(),
 		extension.NewLinkifyParser(
 			extension.WithURLRegexp(regexp.MustCompile(`^https?://`+rest)), extension.WithWWWRegexp(regexp.MustCompile(`^www\.`+rest))),
-	))...)
+	)
 }
 
-var plainParser = sync.OnceValue(func() parser.Parser { return githubParser() })
+var plainParser = sync.OnceValue(func() parser.Parser { return parser.New(github()) })
 
-var postParser = sync.OnceValue(func() parser.Parser {
+var postParser = sync.OnceValue(func() markdown.Parser {
 	block, inline := util.Prioritized[parser.BlockParser], util.Prioritized[parser.InlineParser]
-	return githubParser(
-		parser.WithBlockParsers(block(nestingGuard{}, 0), block(mathBlockParser{}, 650)),
-		parser.WithInlineParsers(inline(markGuard{}, 0), inline(citationParser{}, 150), inline(mathParser{}, 150)))
+	return markdown.NewParser(github(),
+		parser.WithBlockParsers(block(mathBlockParser{}, 650)),
+		parser.WithInlineParsers(inline(citationParser{}, 150), inline(mathParser{}, 150)))
 })
 
 // A document is a parsed post.
@@ -44,20 +45,15 @@ type document struct {
 }
 
 func parse(md string) (*document, error) {
-	md = strings.ReplaceAll(strings.TrimPrefix(md, "\ufeff"), "\r\n", "\n")
-	if err := checkTables(md); err != nil {
+	source := []byte(strings.ReplaceAll(strings.TrimPrefix(md, "\ufeff"), "\r\n", "\n"))
+	root, err := postParser().Parse(source)
+	if err != nil {
 		return nil, err
 	}
-	doc := &document{source: []byte(md)}
-	spent, pc := &budget{}, parser.NewContext()
-	pc.Set(budgetKey, spent)
-	doc.root = postParser().Parse(doc.source, parser.WithContext(pc))
-	if err := cmp.Or(spent.err, checkLinks(doc.source, doc.root)); err != nil {
-		return nil, err
-	}
+	doc := &document{source: source, root: root}
 	doc.dropUnusedFootnotes()
 	uses := map[string]int{}
-	walk(doc.root, func(node ast.Node) {
+	markdown.Walk(doc.root, func(node ast.Node) {
 		switch node := node.(type) {
 		case *citation:
 			doc.citations = append(doc.citations, node)
@@ -75,18 +71,11 @@ func parse(md string) (*document, error) {
 	return doc, nil
 }
 
-func walk(root ast.Node, visit func(ast.Node)) {
-	visit(root)
-	for child := root.FirstChild(); child != nil; child = child.NextSibling() {
-		walk(child, visit)
-	}
-}
-
 // dropUnusedFootnotes keeps what no reader sees from adding to the references.
 func (d *document) dropUnusedFootnotes() {
 	var notes []*footnotes.FootnoteDefinition
 	used := map[string]bool{}
-	walk(d.root, func(node ast.Node) {
+	markdown.Walk(d.root, func(node ast.Node) {
 		switch node := node.(type) {
 		case *footnotes.FootnoteDefinition:
 			notes = append(notes, node)
@@ -104,7 +93,7 @@ func (d *document) dropUnusedFootnotes() {
 // anchor names a heading as GitHub does.
 func (d *document) anchor(heading ast.Node) string {
 	var words strings.Builder
-	walk(heading, func(node ast.Node) {
+	markdown.Walk(heading, func(node ast.Node) {
 		switch part := node.(type) {
 		case *ast.Text:
 			words.WriteString(part.Value.Value(d.source))

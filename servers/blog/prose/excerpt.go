@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/internal/markdown"
 	"github.com/crow-mcp/crow/servers/internal/safehtml"
 )
 
@@ -40,7 +41,7 @@ func Excerpt(md string) string {
 
 func (d *document) dropAsides() {
 	var asides []ast.Node
-	walk(d.root, func(node ast.Node) {
+	markdown.Walk(d.root, func(node ast.Node) {
 		switch node := node.(type) {
 		case *inlineMath:
 			asides = append(asides, node)

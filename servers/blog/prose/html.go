@@ -16,7 +16,7 @@ import (
 	"github.com/crow-mcp/crow/servers/internal/safehtml"
 )
 
-// githubRenderer writes what [githubParser] reads. It lets raw HTML through, so all that it writes must be cleaned.
+// githubRenderer writes what [github] adds. It lets raw HTML through, so all that it writes must be cleaned.
 func githubRenderer(options ...goldhtml.Option) goldhtml.Renderer {
 	return goldhtml.New(append(options, goldhtml.WithHardWraps(), goldhtml.WithUnsafe(), goldhtml.WithExtensions(
 		extension.NewStrikethroughHTMLRenderer(), extension.NewTaskListItemHTMLRenderer(), extension.NewFootnoteHTMLRenderer(),

@@ -14,6 +14,7 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/crow-mcp/crow"
+	"github.com/crow-mcp/crow/servers/internal/markdown"
 	"github.com/crow-mcp/crow/servers/internal/safehtml"
 )
 
@@ -73,7 +74,7 @@ func (d *document) rewritten() (string, bool) {
 	ok := true
 	keep := func(place text.Segment) { edits = append(edits, edit{place, string(d.source[place.Start:place.Stop])}) }
 	math := func(f formula) { edits = append(edits, edit{f.place, asEntities(f.html(), "\n\\*_[]`~|$!{}^:@")}) }
-	walk(d.root, func(node ast.Node) {
+	markdown.Walk(d.root, func(node ast.Node) {
 		switch node := node.(type) {
 		case *citation:
 			edits = append(edits, edit{node.place, node.markdown})

@@ -36,7 +36,8 @@ func Tools(env *crow.Env) []crow.Tool {
 				"or F#m.\n" +
 				"A minor song stays minor. Nothing is stored: to keep the result, pass it to crow_edit_post."),
 		crow.NewTool("crow_list_songs", "List or search songs.", crow.Reads, b.listSongs).
-			WithHelp("Finds music in the songbook by title, artist, lyrics or key, drafts included."),
+			WithHelp("Finds music in the songbook by title, artist, lyrics or key, drafts included.\n" +
+				"Newest first; a search gives the best first."),
 		crow.NewTool("crow_get_chord_diagram", "Draw a chord as SVG.", crow.Reads, drawChord).
 			WithHelp("Shows how to play a chord such as Am7 or D/F#: guitar or piano fingering.\n" +
 				"Voicing is six frets from the low E with -1 for a muted string, or the piano's pitch classes with 0 for C."),

@@ -22,7 +22,7 @@ func queryMySQL(ctx context.Context, address, query string, limits Limits) (Resu
 	if !startsAsQuery(query) {
 		return Result{}, errNotAQuery()
 	} else if loadFile().MatchString(query) {
-		return Result{}, crow.Errorf(crow.Invalid, "LOAD_FILE is not allowed: it reads the server's own files")
+		return Result{}, crow.Errorf(crow.Invalid, "LOAD_FILE is not allowed: it reads the server's own files. No statement may hold that word, even in quotes")
 	}
 	config, err := mysqlConfig(address)
 	if err != nil {

@@ -1,11 +1,16 @@
-package prose
+// Package markdown reads users' Markdown in bounded time and memory.
+//
+//	root, err := markdown.NewParser(options...).Parse(source)
+package markdown
 
 import (
-	"strings"
+	"bytes"
+	"cmp"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/crow-mcp/crow"
 )
@@ -18,17 +23,49 @@ const (
 	maxLinkBytes = 1 << 20 // in all addresses and titles, counted at each use
 )
 
+// A Parser is goldmark's, with guards. It is safe for concurrent use.
+type Parser struct{ guarded parser.Parser }
+
+// NewParser returns a parser with goldmark's options. Priority 0 is the guards'.
+func NewParser(options ...parser.Option) Parser {
+	return Parser{parser.New(append(options,
+		parser.WithBlockParsers(util.Prioritized[parser.BlockParser](nestingGuard{}, 0)),
+		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](markGuard{}, 0)))...)}
+}
+
+// Parse returns the tree of a text, or a [crow.Invalid] error that names the limit which it passes.
+func (p Parser) Parse(source []byte) (ast.Node, error) {
+	if err := checkTables(source); err != nil {
+		return nil, err
+	}
+	spent, pc := &budget{}, parser.NewContext()
+	pc.Set(budgetKey, spent)
+	root := p.guarded.Parse(source, parser.WithContext(pc))
+	if err := cmp.Or(spent.err, checkLinks(source, root)); err != nil {
+		return nil, err
+	}
+	return root, nil
+}
+
+// Walk visits root and all below it, each node before its children.
+func Walk(root ast.Node, visit func(ast.Node)) {
+	visit(root)
+	for child := root.FirstChild(); child != nil; child = child.NextSibling() {
+		Walk(child, visit)
+	}
+}
+
 func tangled(format string, limit int) error {
 	return crow.Errorf(crow.Invalid, "content has "+format, limit)
 }
 
-func checkTables(md string) error {
+func checkTables(source []byte) error {
 	cells, columns := 0, 0
-	for line := range strings.Lines(md) {
-		if strings.TrimSpace(line) == "" {
+	for line := range bytes.Lines(source) {
+		if util.IsBlank(line) { // as the parser sees it: a no-break space does not end a table
 			columns = 0
-		} else if strings.Contains(line, "-") && strings.Trim(line, "|-: >\t\r\n") == "" {
-			columns = max(columns, strings.Count(line, "|"))
+		} else if bytes.ContainsRune(line, '-') && len(bytes.Trim(line, "|-: >\t\r\n")) == 0 {
+			columns = max(columns, bytes.Count(line, []byte("|")))
 		}
 		if cells += columns; cells > maxCells {
 			return tangled("more than %d table cells", maxCells)
@@ -39,7 +76,7 @@ func checkTables(md string) error {
 
 func checkLinks(source []byte, root ast.Node) error {
 	size := 0
-	walk(root, func(node ast.Node) {
+	Walk(root, func(node ast.Node) {
 		switch node := node.(type) {
 		case *ast.Link:
 			size += len(node.Destination.Bytes(source)) + len(node.Title.Bytes(source))
