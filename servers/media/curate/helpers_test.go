@@ -9,6 +9,7 @@ import (
 	"github.com/crow-mcp/crow/crowtest"
 	"github.com/crow-mcp/crow/servers/media"
 	"github.com/crow-mcp/crow/servers/media/library"
+	"github.com/crow-mcp/crow/servers/media/library/librarytest"
 	"github.com/crow-mcp/crow/servers/memory"
 )
 
@@ -29,7 +30,7 @@ func (d desk) follow(name, category string, articles ...library.Article) crow.ID
 			articles[i].PublishedAt = d.Env.Stamp().Add(-time.Duration(i) * time.Hour)
 		}
 	}
-	id, err := library.Of(d.Env).Add(d.Context(), library.Source{URL: crow.NewUUID(), Name: name, Category: category}, articles...)
+	id, err := librarytest.Follow(d.Context(), library.Of(d.Env), library.Source{URL: crow.NewUUID(), Name: name, Category: category}, articles...)
 	if err != nil {
 		d.t.Fatal(err)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/crow-mcp/crow/servers/media"
 	"github.com/crow-mcp/crow/servers/media/digest"
 	"github.com/crow-mcp/crow/servers/media/library"
+	"github.com/crow-mcp/crow/servers/media/library/librarytest"
 	"github.com/crow-mcp/crow/servers/memory"
 )
 
@@ -73,7 +74,7 @@ func (o *office) converse(c *textproto.Conn) {
 }
 
 func (o *office) publish(a library.Article) {
-	if _, err := library.Of(o.Env).Add(o.t.Context(), library.Source{URL: crow.NewUUID(), Name: "Herald"}, a); err != nil {
+	if _, err := librarytest.Follow(o.t.Context(), library.Of(o.Env), library.Source{URL: crow.NewUUID(), Name: "Herald"}, a); err != nil {
 		o.t.Fatal(err)
 	}
 }

@@ -10,26 +10,9 @@ import (
 // DefaultInterval is the minutes between fetches of a source that names none.
 const DefaultInterval = 30
 
-// Add stores a source, due at once, with some articles. Of the source it reads
-// URL, Type, Name, Category, SiteURL and Interval. An address that is followed
-// already is a [crow.Conflict].
-func (l Library) Add(ctx context.Context, s Source, articles ...Article) (id crow.ID, err error) {
-	err = l.env.DB.Write(ctx, func(tx crow.Tx) error {
-		if s.ID, err = l.addSource(ctx, tx, s); err != nil {
-			return err
-		}
-		for _, a := range articles {
-			if err := l.insert(ctx, tx, s, a, nil); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return s.ID, err
-}
-
-// Subscribe is [Library.Add] for a source that was just fetched. It returns the
-// number of articles that it stored.
+// Subscribe stores a source that was just fetched, and returns the number of its
+// articles that it stored. Of the source it reads URL, Type, Name, Category, SiteURL
+// and Interval. An address that is followed already is a [crow.Conflict].
 func (l Library) Subscribe(ctx context.Context, s Source, first Fetch) (id crow.ID, added int, err error) {
 	err = l.env.DB.Write(ctx, func(tx crow.Tx) error {
 		if first.SourceID, err = l.addSource(ctx, tx, s); err == nil {

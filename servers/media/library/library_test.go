@@ -13,6 +13,7 @@ import (
 	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/media"
 	"github.com/crow-mcp/crow/servers/media/library"
+	"github.com/crow-mcp/crow/servers/media/library/librarytest"
 )
 
 func must[T any](value T, err error) T {
@@ -53,7 +54,7 @@ func TestEachItemArrivesOnce(t *testing.T) {
 	c, ctx := crowtest.New(t, media.New), t.Context()
 	l := library.Of(c.Env)
 	property.Check(t, func(t *rapid.T) {
-		id := must(l.Add(ctx, library.Source{URL: crow.NewUUID()}))
+		id := must(librarytest.Follow(ctx, l, library.Source{URL: crow.NewUUID()}))
 		shown, added, starred := map[int]bool{}, 0, map[crow.ID]bool{}
 		for _, numbers := range rapid.SliceOfN(rapid.SliceOfN(rapid.IntRange(0, 9), 1, 5), 1, 3).Draw(t, "readings") {
 			added += must(l.Record(ctx, []library.Fetch{{SourceID: id, Entries: crow.Map(numbers, func(i int) library.Entry {
@@ -73,7 +74,7 @@ func TestEachItemArrivesOnce(t *testing.T) {
 
 func TestSignalsFollowTheMarks(t *testing.T) {
 	l, ctx := library.Of(crowtest.New(t, media.New).Env), t.Context()
-	must(l.Add(ctx, library.Source{URL: "a"}, library.Article{Title: "Tides"}, library.Article{Title: "Ferries"}))
+	must(librarytest.Follow(ctx, l, library.Source{URL: "a"}, library.Article{Title: "Tides"}, library.Article{Title: "Ferries"}))
 	for _, action := range []library.Action{library.Star, library.Star, library.Save, library.Unsave, library.ThumbsUp, library.ThumbsDown} {
 		must(0, l.Mark(ctx, 1, action))
 	}
@@ -86,9 +87,9 @@ func TestSignalsFollowTheMarks(t *testing.T) {
 
 func TestEveryConditionHolds(t *testing.T) {
 	l, ctx := library.Of(crowtest.New(t, media.New).Env), t.Context()
-	must(l.Add(ctx, library.Source{URL: "a", Category: "Local"},
+	must(librarytest.Follow(ctx, l, library.Source{URL: "a", Category: "Local"},
 		library.Article{Title: "Ferry strike", Topics: "Économie, Sea"}, library.Article{Title: "Ferry race", Topics: "Sport"}, library.Article{Title: "Rates", Topics: "économie"}))
-	must(l.Add(ctx, library.Source{URL: "b"}, library.Article{Title: "Ferry fares", Topics: "Économie", AudioURL: "/1.mp3"}))
+	must(librarytest.Follow(ctx, l, library.Source{URL: "b"}, library.Article{Title: "Ferry fares", Topics: "Économie", AudioURL: "/1.mp3"}))
 	for _, c := range []struct {
 		query library.Query
 		want  []crow.ID
@@ -109,7 +110,7 @@ func TestCountsFollowEveryChange(t *testing.T) {
 	l, ctx := library.Of(env), t.Context()
 	property.Check(t, func(t *rapid.T) {
 		url, category := fmt.Sprint(rapid.IntRange(1, 3).Draw(t, "feed")), rapid.SampledFrom([]string{"", "Sea", "Land"}).Draw(t, "category")
-		id, err := l.Add(ctx, library.Source{URL: url, Category: category}, library.Article{Title: "Tides"}, library.Article{Title: "Ferries"})
+		id, err := librarytest.Follow(ctx, l, library.Source{URL: url, Category: category}, library.Article{Title: "Tides"}, library.Article{Title: "Ferries"})
 		if crow.KindOf(err) == crow.Conflict {
 			id = must(crow.One[crow.ID](ctx, env.DB, "SELECT id FROM media_sources WHERE url = ?", url))
 		}

@@ -21,6 +21,7 @@ import (
 	"github.com/crow-mcp/crow/internal/property"
 	"github.com/crow-mcp/crow/servers/media"
 	"github.com/crow-mcp/crow/servers/media/library"
+	"github.com/crow-mcp/crow/servers/media/library/librarytest"
 	"github.com/crow-mcp/crow/servers/media/speech"
 )
 
@@ -58,7 +59,7 @@ func open(t *testing.T) *studio {
 	}))
 	t.Cleanup(service.Close)
 	s.Crow = crowtest.NewWith(t, map[string]string{"CROW_SPEECH_URL": service.URL, "CROW_SPEECH_MODEL": "tts-1"}, media.New)
-	if _, err := library.Of(s.Env).Add(t.Context(), library.Source{URL: "feed", Name: "Herald"},
+	if _, err := librarytest.Follow(t.Context(), library.Of(s.Env), library.Source{URL: "feed", Name: "Herald"},
 		library.Article{Title: "Long", Text: strings.Repeat("The tide came in. ", 300)}, library.Article{Title: "Short", Summary: "It rained."},
 		library.Article{Title: "Show", AudioURL: "https://example.org/show.mp3"}); err != nil {
 		t.Fatal(err)
@@ -106,7 +107,7 @@ func TestATeaserIsReadFromItsPage(t *testing.T) {
 	defer site.Close()
 	s := open(t)
 	s.Setenv("CROW_FETCH_ALLOW", site.Listener.Addr().String())
-	if _, err := library.Of(s.Env).Add(t.Context(), library.Source{URL: site.URL, Name: "Quay"}, library.Article{Title: "Ferry", URL: site.URL, Summary: "Read on."}); err != nil {
+	if _, err := librarytest.Follow(t.Context(), library.Of(s.Env), library.Source{URL: site.URL, Name: "Quay"}, library.Article{Title: "Ferry", URL: site.URL, Summary: "Read on."}); err != nil {
 		t.Fatal(err)
 	}
 	s.Call("media_listen", args{"article_id": 4})
