@@ -86,6 +86,7 @@ func (m *Manager) settle(ctx context.Context) error {
 	if server, _ := m.server(ctx, u.ID); m.placed(u) && server != nil && server.LastConnected != 0 {
 		return m.finish(u) // it works, and may have been used since
 	}
+	u.HadData = true // its containers may have run on for days, and been used
 	if err := m.takeBack(ctx, u); err != nil {
 		return fmt.Errorf("take back the unfinished installation of %s: %w", u.ID, err)
 	}

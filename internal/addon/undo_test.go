@@ -22,7 +22,7 @@ func TestAKilledInstall(t *testing.T) {
 	}
 	c, hanging := crowtest.New(t), outsidetest.New(t).SetMode(outsidetest.HangsAtStart)
 	home, variables := apptest.Of(c).Config.Home, object{"env_vars": []object{{"name": "TIDE_KEY"}}}
-	bundles := launch.BundlesDir(home)
+	bundles, data := launch.BundlesDir(home), filepath.Join(launch.AddonData(apptest.Of(c).Config, "tides"), "log")
 	killed := func(whileItRuns string) *crowtest.Crow {
 		t.Helper()
 		starts := hanging.Starts()
@@ -40,12 +40,13 @@ func TestAKilledInstall(t *testing.T) {
 		c.Want(read(filepath.Join(bundles, "tides", "main.txt")), whileItRuns)
 		_ = installer.Process.Kill()
 		_ = installer.Wait()
+		write(t, data, "written since")
 		return c.Another()
 	}
 
 	next := killed("two")
 	left, _ := os.ReadDir(bundles)
-	c.Want(fmt.Sprint(left, call(next, "env")), "[]", "no outside server")
+	c.Want(fmt.Sprint(left, call(next, "env"), read(data)), "[]", "no outside server", "written since")
 	c.WantNo(read(apptest.Of(c).Config.EnvFile()), "second")
 
 	if err := install(c, bundle(t, outsidetest.New(t), "one", variables), map[string]string{"TIDE_KEY": "first"}); err != nil {

@@ -25,8 +25,11 @@ const (
 	shippedFile = ".crow-shipped.json"
 	// dependencies are the folders that a package manager or an interpreter fills.
 	dependencies = "node_modules .venv venv __pycache__"
-	// codeEndings mark the files that only the author of the new version may supply.
-	codeEndings = ".js .mjs .cjs .ts .node .wasm .py .pyc .pth .rb .php .pl .sh .jar .so .dylib .dll .exe"
+	// codeEndings and buildFiles mark what only the author of the new version may supply.
+	codeEndings = ".js .mjs .cjs .jsx .ts .mts .cts .tsx .node .wasm .py .pyc .pth .go .rb .php .pl .lua " +
+		".sh .bat .cmd .ps1 .jar .so .dylib .dll .exe .lock .dockerfile"
+	buildFiles = "package.json package-lock.json npm-shrinkwrap.json .npmrc tsconfig.json deno.json pyproject.toml uv.toml " +
+		"requirements.txt go.mod go.sum gemfile makefile dockerfile containerfile"
 )
 
 // sums has the checksum of each file and link of a folder, by its path with slashes.
@@ -120,7 +123,7 @@ func (m *Manager) handover(s *Staged) (h handover, err error) {
 		sum, ships := h.shipped[name]
 		_, err := root.Lstat(name)
 		switch free := errors.Is(err, fs.ErrNotExist); {
-		case !isCode(s.Manifest, name) && (free || ships && known):
+		case !isCode(s.Manifest, h.from, name) && (free || ships && known):
 			h.kept = append(h.kept, name)
 		case name == ".env" && s.Manifest.Docker != nil: // Crow writes it at each start
 		case !ships || sum != written[name]:
@@ -130,8 +133,16 @@ func (m *Manager) handover(s *Staged) (h handover, err error) {
 	return h, nil
 }
 
-// isCode reports whether a file is a program, or has a part in how the bundle runs.
-func isCode(man *manifest.Manifest, name string) bool {
+// isCode reports whether a file in dir is a program, or has a part in how the bundle runs.
+func isCode(man *manifest.Manifest, dir, name string) bool {
+	base := strings.ToLower(path.Base(name))
+	if slices.Contains(strings.Fields(codeEndings), path.Ext(base)) || slices.Contains(strings.Fields(buildFiles), base) {
+		return true
+	}
+	// The mode counts only without an ending, since some file systems call every file executable.
+	if info, err := os.Stat(filepath.Join(dir, name)); err == nil && path.Ext(base) == "" && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
+		return true
+	}
 	named := append([]string{manifest.File}, man.Skills...)
 	if man.Server != nil {
 		named = slices.Concat(named, []string{man.Server.Command}, man.Server.Args)
@@ -139,10 +150,7 @@ func isCode(man *manifest.Manifest, name string) bool {
 	if man.Docker != nil {
 		named = append(named, man.Docker.Composefile, ".env")
 	}
-	return slices.Contains(strings.Fields(codeEndings), strings.ToLower(path.Ext(name))) ||
-		slices.ContainsFunc(named, func(word string) bool {
-			return word[strings.LastIndexAny(word, `/\=@`)+1:] == path.Base(name)
-		})
+	return slices.ContainsFunc(named, func(word string) bool { return word[strings.LastIndexAny(word, `/\=@`)+1:] == path.Base(name) })
 }
 
 // makeFolders makes those of the kept files, so that the staged bundle is inspected as it will be.

@@ -2,6 +2,7 @@ package addon_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -15,7 +16,7 @@ func TestWhatIsWrittenIntoABundleOutlastsIt(t *testing.T) {
 	c, mock := crowtest.New(t), outsidetest.New(t)
 	version := func(mock *outsidetest.Mock, text string, files ...string) string {
 		dir := bundle(t, mock, text, object{"server": object{"command": mock.Command()[0], "args": append(mock.Command()[1:], "main.txt", "--data=state")}})
-		for _, name := range append(files, "lib.js", "seed.db", "help.txt") {
+		for _, name := range append(files, "lib.js", "seed.db", "help.txt", "package.json", "bin/helper") {
 			write(t, filepath.Join(dir, name), text)
 		}
 		return dir
@@ -33,8 +34,11 @@ func TestWhatIsWrittenIntoABundleOutlastsIt(t *testing.T) {
 	if err := install(c, version(mock, "one", "dropped.txt"), nil); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"state/log.json", "seed.db", "lib.js", "clash/x", "node_modules/a/cache"} {
+	for _, name := range []string{"state/log.json", "seed.db", "lib.js", "clash/x", "node_modules/a/cache", "package.json", "bin/helper", "uv.lock"} {
 		write(t, filepath.Join(installed, name), "mine")
+	}
+	if err := os.Chmod(filepath.Join(installed, "bin", "helper"), 0o700); err != nil {
+		t.Fatal(err)
 	}
 	call(c, "env") // so that it runs, and must be waited for
 
@@ -43,11 +47,11 @@ func TestWhatIsWrittenIntoABundleOutlastsIt(t *testing.T) {
 	holds(map[string]string{"state/log.json": "mine", "lib.js": "mine", "help.txt": "one"})
 
 	review := c.Page(page).Submit("Review the add-on", crowtest.Args{"source": version(mock, "two", "seed.db-wal", "clash")})
-	c.Want(review.Text, "stays there: seed.db, state/log.json.", "set-aside: clash/x, lib.js.")
+	c.Want(review.Text, "stays there: seed.db, state/log.json.", "set-aside: bin/helper, clash/x, lib.js, package.json, uv.lock.")
 	c.Want(review.Submit("Install and run exactly this", nil).Text, "Installed tides.")
 	holds(map[string]string{
 		"state/log.json": "mine", "seed.db": "mine", "lib.js": "two", "help.txt": "two", "clash": "two",
-		"seed.db-wal": "", "dropped.txt": "", "node_modules/a/cache": "",
+		"package.json": "two", "bin/helper": "two", "uv.lock": "", "seed.db-wal": "", "dropped.txt": "", "node_modules/a/cache": "",
 	})
 	aside, _ := filepath.Glob(filepath.Join(launch.AddonData(config, "tides"), "set-aside", "*"))
 	if len(aside) != 1 {
