@@ -55,7 +55,7 @@ func TestNestKeepsAFormWhoseSessionHasEnded(t *testing.T) {
 	}
 	b.Go("/dashboard/memory/new")
 	b.Fill("What to remember", thought)
-	alter(t, home.DB(), "UPDATE crow_owner_secrets SET expires_at = 1")
+	alter(t, home.DB(), "UPDATE crow_owner_secrets SET expires_at = 1 WHERE kind = 'crow_session'")
 	b.Press("Save")
 	b.Fill("Password", browser.Password)
 	b.Press("Sign in")

@@ -15,7 +15,7 @@ import (
 const (
 	unsentCookie = "crow_unsent"
 	unsentLife   = 24 * 60 * 60 // seconds
-	// Anyone can send a form, so only the newest are kept.
+	// A browser may never come back, so only the newest are kept.
 	maxUnsent      = 64
 	maxUnsentBytes = 2 * defaultBody
 )

@@ -49,8 +49,8 @@ type Page struct {
 type Owner struct {
 	// Frame writes a page inside the Nest's layout. Set it before serving.
 	Frame func(w http.ResponseWriter, r *http.Request, page Page)
-	// Keep, if set, is offered a form of this site whose session has ended. It
-	// returns the page that will show what was typed, or "".
+	// Keep, if set, is offered a form of this site whose session has ended, if its
+	// browser has signed in before. It returns the page that will show what was typed, or "".
 	Keep func(w http.ResponseWriter, r *http.Request) (page string)
 
 	env     *crow.Env

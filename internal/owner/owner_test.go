@@ -221,3 +221,24 @@ func TestSecondFactor(t *testing.T) {
 	other.logIn(password)
 	other.wantIn(true)
 }
+
+func TestOnlyAKnownBrowserHasItsFormKept(t *testing.T) {
+	s := newSite(t, nil)
+	s.Keep = func(http.ResponseWriter, *http.Request) string { return "/dashboard/kept" }
+	kept := func(b *browser) bool {
+		return strings.Contains(b.do(http.MethodPost, "/page", "text", "A thought").Header().Get("Location"), "kept")
+	}
+	ours := s.claim()
+	ours.want(http.StatusSeeOther, ours.post("/logout"))
+	ours.wantIn(false)
+	if !kept(ours) {
+		t.Error("the owner's form was dropped")
+	}
+	if kept(s.browser()) {
+		t.Error("a stranger's form was kept")
+	}
+	ours.header.Set("Sec-Fetch-Site", "same-site")
+	if kept(ours) {
+		t.Error("another site's form was kept")
+	}
+}

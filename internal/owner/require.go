@@ -38,7 +38,10 @@ func (o *Owner) Require(next http.Handler) http.Handler {
 		if !signedIn {
 			back := r.URL.RequestURI()
 			if from, err := url.Parse(r.Referer()); err == nil && !safe {
-				back = cmp.Or(o.keepForm(w, r), from.RequestURI()) // the page with the form
+				back = from.RequestURI() // the page with the form
+				if known, _ := o.valid(r.Context(), o.env.DB, browser, cookie(r, browser)); known {
+					back = cmp.Or(o.keepForm(w, r), back)
+				}
 			}
 			return redirect(w, r, loginPath+"?next="+url.QueryEscape(localPath(back)))
 		}
