@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -124,8 +125,7 @@ func TestIntegrationStartedByUvx(t *testing.T) {
 func TestNothingOutlivesAKilledCrow(t *testing.T) {
 	t.Parallel()
 	home := harness.NewHome(t)
-	// One worker is in a session of its own, one is an orphan too, and none heeds SIGTERM or the end of its input.
-	integrate(home, "stubborn", "sh", "-c", "trap '' TERM HUP; setsid sleep 601 & (setsid sleep 602 &); "+everything(t)+"; sleep 603")
+	integrateStubborn(t, home)
 	c := home.Stdio("router")
 	c.Call("crow_tools", args{"action": "stubborn/echo", "params": args{"message": "up"}})
 	c.Call("crow_create_project", args{"name": "Marsh"})
@@ -136,7 +136,29 @@ func TestNothingOutlivesAKilledCrow(t *testing.T) {
 		c.Call("crow_data_query", args{"backend_id": 1, "sql": "SELECT 1"})
 		return len(c.Descendants()) > before
 	})
+	killWithStubborn(t, c.Process)
+}
 
+func TestNothingOutlivesAKilledGateway(t *testing.T) {
+	t.Parallel()
+	home := harness.NewHome(t)
+	integrateStubborn(t, home)
+	g := home.Serve()
+	const call = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"echo","arguments":{"message":"up"}}}`
+	harness.Contains(t, g.Do(http.MethodPost, "/stubborn/mcp", call, nil).Body, "Echo: up")
+	killWithStubborn(t, g.Process)
+}
+
+// integrateStubborn adds a server with workers. One is in a session of its own, one
+// is an orphan too, and none heeds SIGTERM or the end of its input.
+func integrateStubborn(t *testing.T, home *harness.Home) {
+	t.Helper()
+	integrate(home, "stubborn", "sh", "-c", "trap '' TERM HUP; setsid sleep 601 & (setsid sleep 602 &); "+everything(t)+"; sleep 603")
+}
+
+// killWithStubborn kills a Crow that runs that server, and waits for all its descendants to end.
+func killWithStubborn(t *testing.T, c *harness.Process) {
+	t.Helper()
 	running := c.Descendants()
 	t.Cleanup(func() {
 		for pid := range running {

@@ -2,6 +2,7 @@ package gateway_test
 
 import (
 	"net/http"
+	"os"
 	"runtime"
 	"strings"
 	"testing"
@@ -103,7 +104,7 @@ func TestAbandonedSessionsLeaveMemoryLevel(t *testing.T) {
 	s := newSite(t)
 	first := s.session()
 	// Every fifth client also leaves a stream and an idle connection behind.
-	abandon := func(clients int) (heap uint64, goroutines int) {
+	abandon := func(clients int) (heap uint64, goroutines, descriptors int) {
 		shared := s.web
 		for i := range clients {
 			if session := s.session(); i%5 == 0 {
@@ -117,12 +118,17 @@ func TestAbandonedSessionsLeaveMemoryLevel(t *testing.T) {
 		var stats runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&stats)
-		return stats.HeapAlloc, runtime.NumGoroutine()
+		open, err := os.ReadDir("/dev/fd")
+		if err != nil && runtime.GOOS == "linux" {
+			t.Fatal(err)
+		}
+		return stats.HeapAlloc, runtime.NumGoroutine(), len(open)
 	}
-	heap, goroutines := abandon(1500)
-	laterHeap, laterGoroutines := abandon(3500)
-	if laterHeap > heap+4<<20 || laterGoroutines > goroutines+100 { // each open connection has a goroutine
-		t.Errorf("the heap went from %d to %d bytes, and goroutines from %d to %d", heap, laterHeap, goroutines, laterGoroutines)
+	heap, goroutines, descriptors := abandon(1500)
+	laterHeap, laterGoroutines, laterDescriptors := abandon(3500)
+	if laterHeap > heap+4<<20 || laterGoroutines > goroutines+100 || laterDescriptors > descriptors+100 {
+		t.Errorf("the heap went from %d to %d bytes, goroutines from %d to %d, and descriptors from %d to %d",
+			heap, laterHeap, goroutines, laterGoroutines, descriptors, laterDescriptors)
 	}
 	s.post("/mcp", call("crow_who"), first...).want(200, "laptop")
 }

@@ -184,3 +184,22 @@ func BenchmarkOutsideCall(b *testing.B) {
 		}
 	})
 }
+
+func TestAServerThatNeverStartedSaysWhyWithoutItsSecret(t *testing.T) {
+	const secret = "hunter2-hunter2"
+	c, _ := newSet(t)
+	c.SetSecret("MOCK_SECRET", secret)
+	registry := apptest.Of(c).Outside
+	reg := crow.Registration{
+		Name: "north", Title: "north", Kind: crow.OutsideCommand,
+		Connection: outsidetest.New(t).SetMode(outsidetest.CrashesAtStart).Connection("MOCK_SECRET"),
+	}
+	review, err := registry.Preview(reg)
+	if err != nil || registry.Add(t.Context(), reg, review.Digest) == nil {
+		t.Fatal("want a start that fails:", err)
+	}
+	told := c.Fail(crow.Unavailable, "north/lookup", nil)
+	c.Want(told, "north is not working", "fatal: ***")
+	c.WantNo(told, secret)
+	c.WantNo(c.As(crow.Caller{Only: []string{"north"}}).Fail(crow.NotFound, "north/lookup", nil), "fatal")
+}
