@@ -28,7 +28,7 @@ func TestAProjectShowsItsContactsAndStoredFiles(t *testing.T) {
 	}
 	for _, tab := range []string{"members", "audit"} {
 		text := c.Page("/dashboard/projects/1/" + tab).Text
-		c.Want(text, "Ferryman")
+		c.Want(text, "Ferryman (contact #1)") // or one who is called "You" would pass for the owner
 		c.WantNo(text, "Contact #1")
 	}
 
