@@ -96,9 +96,7 @@ func importFolder(ctx context.Context, importers []crow.Importer, req crow.Impor
 		return crow.Result{}, unreadable(req, err)
 	}
 	defer root.Close()
-	folder := &diskFolder{top: root}
-	defer folder.leave()
-	req.Folder = folder
+	req.Folder = root.FS()
 	importer, ok := forFolder(importers, req.Folder, req.As)
 	if !ok {
 		return crow.Result{}, unknown(importers, req, "folder")

@@ -1,7 +1,6 @@
 package notes
 
 import (
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -57,7 +56,7 @@ func hashtags(body string) (tags []string) {
 			continue
 		}
 		if prose == nil {
-			prose = proseOf(body)
+			prose = proseOf([]byte(body))
 		}
 		if prose[at] == '#' {
 			tags = append(tags, tag)
@@ -70,19 +69,10 @@ func inTag(r rune) bool {
 	return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark, unicode.So) || r == '_' || r == '/' || r == '-'
 }
 
-// proseOf is [parsedProse], which it spares a text that has no mark of code, HTML or a link's target.
-func proseOf(body string) []byte {
-	marks := []string{"`", "~~~", "\t", "    ", "<", "](", "]:"}
-	if slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(body, mark) }) {
-		return parsedProse([]byte(body))
-	}
-	return []byte(body)
-}
-
 var markdownParser = sync.OnceValue(func() parser.Parser { return parser.New() })
 
-// parsedProse returns Markdown with zeros in place of all that is not plain text.
-func parsedProse(source []byte) []byte {
+// proseOf returns Markdown with zeros in place of all that is not plain text.
+func proseOf(source []byte) []byte {
 	prose := make([]byte, len(source))
 	_ = ast.Walk(markdownParser().Parse(source), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		if t, ok := node.(*ast.Text); ok {
