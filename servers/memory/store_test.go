@@ -163,3 +163,12 @@ func TestACorrectionKeepsTheStandingOfWhatItCorrects(t *testing.T) {
 	c.Call("undo", args{"id": third})
 	wantIDs(t, c.Call("list_memories", args{"tag": "clay"}), second)
 }
+
+func TestAProjectInheritsNothingFromOutside(t *testing.T) {
+	c := start(t)
+	private := store(c, "The kiln is in the shed", "category", "lawsuit", "tags", "divorce")
+	store(c, "The kiln is in the barn", "supersedes", private, "project_id", 1)
+	listed := c.Call("list_memories", nil)
+	c.Want(listed, "1 memory", "in the barn")
+	c.WantNo(listed, "lawsuit", "divorce")
+}

@@ -82,7 +82,11 @@ func (s server) supersede(ctx context.Context, tx crow.Edit, outdated, current c
 
 // inheriting returns the memory with the standing of one that it supersedes,
 // wherever it has only the default. So a corrected fact stays in crow.md.
+// A project's memory takes nothing from outside it, since its members would see that.
 func (m memory) inheriting(outdated memory) memory {
+	if m.ProjectID != 0 && m.ProjectID != outdated.ProjectID {
+		return m
+	}
 	m.Tags = cmp.Or(m.Tags, outdated.Tags)
 	if m.Category == defaultCategory {
 		m.Category = outdated.Category
