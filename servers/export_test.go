@@ -193,6 +193,7 @@ func TestNoImportBringsBackWhatWasErased(t *testing.T) {
 		result, err := c.Env.Mover.Import(c.Context(), crow.ImportRequest{Path: source})
 		must(t, err)
 		c.Want(result.Text, "Imported nothing", why)
+		c.WantNo(result.Text, "other ids")
 	}
 	for _, text := range entries(t, export(t, c)) {
 		c.WantNo(text, "zqsecret")

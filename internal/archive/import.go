@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/crow-mcp/crow"
@@ -124,7 +125,8 @@ func (in *arrival) conclude() {
 			in.account.Skip(name, "no server of this Crow has that table")
 		}
 	}
-	if in.renumbered && !in.parts[filesPart].resumed {
+	added := slices.ContainsFunc(in.account.Kinds, func(t crow.Tally) bool { return t.Added > 0 })
+	if added && in.renumbered && !in.parts[filesPart].resumed {
 		in.account.Notes = append(in.account.Notes, "Some ids were taken here, so new items have other ids. Their links follow them.")
 	}
 	if in.renamed > 0 {

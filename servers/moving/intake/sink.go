@@ -82,7 +82,7 @@ func (s *Sink) Put(ctx context.Context, e Entry) error {
 	case now.item == 0:
 		return s.queue(ctx, arrival{key, now, whole})
 	case !s.live(now.item):
-		s.run.Skip(e.Where, "deleted in Crow since an earlier import")
+		s.run.Skip(e.Where, "deleted in Crow, and no import brings it back")
 		return ctx.Err()
 	case e.Follows && was.digest != now.digest:
 		return s.follow(ctx, e.Where, was, arrival{key, now, whole})

@@ -10,7 +10,7 @@ import (
 	"github.com/crow-mcp/crow/servers/sharing/replica"
 )
 
-const copiedCause = "This home is a copy of another, or has lost its machine.key, so it is a machine of its own now. " +
+const copiedCause = "This home is a copy of another, is on a new disk or system, or has lost its machine.key, so it is a machine of its own now. " +
 	"It has all its data. To call and sync again, pair it with crow instance pair."
 
 // Job tells the owner of a copied home soon after Crow starts there.
