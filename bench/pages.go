@@ -11,6 +11,7 @@ import (
 var startPages = []string{
 	"/dashboard", "/blog", "/blog/feed.xml", "/blog/feed.atom", "/blog/sitemap.xml", "/blog/podcast.xml", "/blog/songbook", "/health",
 	"/blog/discover.json", "/robots.txt",
+	"/dashboard/files", // before a search leads to a seeded file, which has no bytes
 	"/dashboard/nest/search?q=garden+plan", "/dashboard/memory?query=garden+plan", "/dashboard/nest/activity?client=http:nobody",
 }
 
