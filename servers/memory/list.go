@@ -30,7 +30,11 @@ func (s server) list(ctx context.Context, in listInput) (crow.Result, error) {
 
 // fewEnoughToSort is the number of matches up to which it is quicker to find
 // them all and sort them than to walk an index that is already in order.
-const fewEnoughToSort = 1000
+// Memories with a tag can be sorted in the table of tags, which is quicker still.
+const (
+	fewEnoughToSort = 1000
+	fewEnoughTagged = 10_000
+)
 
 func listMemories(ctx context.Context, q crow.Querier, in listInput) (crow.Page[memory], error) {
 	return listWithin(ctx, q, in, 0, 0)
@@ -49,12 +53,19 @@ func listWithin(ctx context.Context, q crow.Querier, in listInput, since, until 
 		return p, err
 	}
 	index, order := ordering(in.SortBy)
-	rest := "NOT INDEXED WHERE id IN (SELECT " + id + " FROM " + from + " WHERE " + filter.SQL() + ")"
-	if p.Total > fewEnoughToSort {
+	var rest string
+	args := filter.Args()
+	switch found := "SELECT " + id + " AS id FROM " + from + " WHERE " + filter.SQL(); {
+	case p.Total <= fewEnoughToSort:
+		rest = "NOT INDEXED WHERE id IN (" + found + ")"
+	case in.Tag != "" && in.SortBy != "accessed" && p.Total <= fewEnoughTagged:
+		rest = "NOT INDEXED WHERE id IN (" + found + " ORDER BY " + order + " LIMIT ?)"
+		args = filter.Args(in.Offset + in.Limit)
+	default:
 		filter = ifTagged(chosen, in.Tag)
-		rest = "INDEXED BY " + index + " WHERE " + filter.SQL()
+		rest, args = "INDEXED BY "+index+" WHERE "+filter.SQL(), filter.Args()
 	}
-	p.Items, err = selectMemories(ctx, q, rest+" ORDER BY "+order+" LIMIT ? OFFSET ?", filter.Args(in.Limit, in.Offset)...)
+	p.Items, err = selectMemories(ctx, q, rest+" ORDER BY "+order+" LIMIT ? OFFSET ?", append(args, in.Limit, in.Offset)...)
 	return p, err
 }
 

@@ -123,6 +123,8 @@ func TestLongListsKeepTheirOrderAndFilters(t *testing.T) {
 	wantIDs(t, c.Call("list_memories", args{"limit": 2, "offset": 1}), 2999, 2998)
 	wantIDs(t, c.Call("list_memories", args{"limit": 2, "sort_by": "importance"}), 2999, 2989)
 	wantIDs(t, c.Call("list_memories", args{"limit": 2, "sort_by": "accessed", "tag": "ODD", "category": "general"}), 2999, 2997)
+	wantIDs(t, c.Call("list_memories", args{"limit": 2, "offset": 1, "sort_by": "importance", "tag": "odd"}), 2989, 2979)
+	wantIDs(t, c.Call("list_memories", args{"limit": 2, "offset": 2, "tag": "odd"}), 2995, 2993)
 }
 
 func TestTagsMatchWholeInAnyCase(t *testing.T) {
