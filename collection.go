@@ -53,8 +53,10 @@ type Query struct {
 	Since, Until Time
 	// KeywordsOnly leaves out search by meaning.
 	KeywordsOnly bool
-	Limit        int
-	Offset       int
+	// NoTotal is for a caller who shows no total, and spares the work of counting.
+	NoTotal bool
+	Limit   int
+	Offset  int
 }
 
 // Hits are the answer to a [Query].

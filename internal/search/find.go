@@ -12,7 +12,7 @@ import (
 func (e *Engine) Find(ctx context.Context, query crow.Query) (found crow.Hits, err error) {
 	err = e.ask(ctx, query, func(s *session, q *question, filter crow.Filter) error {
 		need := query.Offset + query.Limit
-		hits, err := s.filtered(q, filter, need)
+		hits, err := s.filtered(q, filter, need, !query.NoTotal)
 		if err != nil {
 			return err
 		}
@@ -103,7 +103,7 @@ const counted = 1000
 // filtered ranks the items that pass a filter. Most filters pass enough of the
 // best hits. If this one does not, SQLite lists all that it passes, and only
 // those are ranked.
-func (s *session) filtered(q *question, filter crow.Filter, need int) ([]hit, error) {
+func (s *session) filtered(q *question, filter crow.Filter, need int, count bool) ([]hit, error) {
 	clues, whole, err := s.clues(q)
 	if err != nil {
 		return nil, err
@@ -120,6 +120,10 @@ func (s *session) filtered(q *question, filter crow.Filter, need int) ([]hit, er
 	}
 	// By meaning, only a shortlist was ranked, and most of it must be of use.
 	if len(passed) > 0 && (q.vector == nil || 2*len(passed) > len(top)) {
+		if !count && len(passed) >= need {
+			q.uncounted = true
+			return passed, nil
+		}
 		// Those of the rest that score enough to be kept count towards the total.
 		rest := slices.DeleteFunc(hits[len(top):], func(h hit) bool { return h.score < passed[0].score*tailShare })
 		q.uncounted = len(rest) > counted

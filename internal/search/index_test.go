@@ -129,6 +129,11 @@ func TestATotalIsExactOrSaysThatItIsNot(t *testing.T) {
 	if hits := d.query(some); hits.Total < 450 || !hits.More {
 		t.Errorf("of 1950, got %d, more %v", hits.Total, hits.More)
 	}
+	counted := d.query(some)
+	some.NoTotal = true
+	if hits := d.query(some); !slices.Equal(hits.IDs, counted.IDs) || hits.Total >= counted.Total || !hits.More {
+		t.Errorf("without a total, got %+v; with one, %+v", hits, counted)
+	}
 }
 
 func TestLongTextsAreFoundWholeByEveryProcess(t *testing.T) {

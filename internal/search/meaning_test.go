@@ -25,6 +25,7 @@ import (
 type thesaurus struct {
 	*httptest.Server
 	down   atomic.Bool
+	asked  atomic.Int32
 	mu     sync.Mutex
 	places map[string]int
 }
@@ -40,6 +41,7 @@ func newThesaurus(t *testing.T) *thesaurus {
 			w.WriteHeader(http.StatusServiceUnavailable)
 			return
 		}
+		s.asked.Add(1)
 		var data []map[string]any
 		for i, text := range request.Input {
 			if strings.Contains(text, "unspeakable") || request.Model == "unknown" {
@@ -106,6 +108,19 @@ func TestMeaning(t *testing.T) {
 	d.waiting(0)
 	d.exec("UPDATE cards SET body = 'our tortoise' WHERE id = 1")
 	other.only("dog")
+}
+
+func TestAQuestionThatIsRepeatedIsEmbeddedOnce(t *testing.T) {
+	service := newThesaurus(t)
+	d := service.deck(t, "our spaniel", "a hatchback")
+	d.RunJobs()
+	d.only("dog", 1)
+	before := service.asked.Load()
+	d.only("dog", 1)
+	d.only("car", 2)
+	if asked := service.asked.Load() - before; asked != 1 {
+		t.Errorf("the service was asked %d times, want once", asked)
+	}
 }
 
 func TestALastParagraphIsNotDrownedByTheOneBefore(t *testing.T) {

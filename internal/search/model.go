@@ -21,10 +21,31 @@ type models struct {
 	source *embed.Source
 	// used is set once a search has needed the model.
 	used atomic.Bool
+	// asked is the last question, which is often put to one collection after another.
+	asked atomic.Pointer[asked]
 
 	mu sync.Mutex
 	// recent holds the vectors that searches made, until they are stored.
 	recent map[recentKey][][]float32
+}
+
+type asked struct {
+	model, text string
+	vector      []float32
+}
+
+// question returns the vector of a question. Callers must not change it.
+func (m *models) question(ctx context.Context, model embed.Model, text string) ([]float32, error) {
+	if last := m.asked.Load(); last != nil && last.model == model.ID() && last.text == text {
+		return last.vector, nil
+	}
+	vectors, err := model.Embed(ctx, passagesOf(text), embed.Question)
+	if err != nil {
+		return nil, err
+	}
+	vector := mean(vectors)
+	m.asked.Store(&asked{model.ID(), text, vector})
+	return vector, nil
 }
 
 type recentKey struct {
@@ -41,15 +62,15 @@ func (e *Engine) understand(ctx context.Context, table, text string, q *question
 	}
 	e.models.used.Store(true)
 	text, err = e.withoutCommonNames(ctx, table, text, q)
-	var vectors [][]float32
+	var vector []float32
 	if err == nil {
-		vectors, err = model.Embed(ctx, passagesOf(text), embed.Question)
+		vector, err = e.models.question(ctx, model, text)
 	}
 	if err == nil {
 		q.scale.unrelated, q.scale.related, err = model.Scale(ctx)
 	}
 	if err == nil {
-		q.model, q.vector = model.ID(), mean(vectors)
+		q.model, q.vector = model.ID(), vector
 		err = e.early(ctx, table, model, q)
 	}
 	if err != nil && ctx.Err() == nil {

@@ -36,7 +36,7 @@ func (s server) deepRecall(ctx context.Context, in deepRecallInput) (crow.Result
 	if err != nil {
 		return crow.Result{}, err
 	}
-	query := crow.Query{Text: in.Topic, Since: since, Until: until, Limit: in.PerSourceLimit}
+	query := crow.Query{Text: in.Topic, Since: since, Until: until, Limit: in.PerSourceLimit, NoTotal: true}
 	hits, searched, failed := []crow.Item{}, []string{}, []string{}
 	var failure error
 	for _, c := range collections {
