@@ -76,7 +76,8 @@ type Searcher interface {
 	Find(ctx context.Context, q Query) (Hits, error)
 	// Similar is for an item that tx has just added. It returns another that passes
 	// the filter and shares most of its telling words, about half at least, or else
-	// the zero Item. It is quick, and finds none while an import is being indexed.
+	// the zero Item. It is quick: it looks only at the 131,072 ids before, and at none
+	// while an import is being indexed.
 	Similar(ctx context.Context, tx Tx, table string, added ID, filter Filter) (Item, error)
 	// Twins returns the groups of items whose first Text column has nearly the
 	// same words, each group in the order of its ids. Twins may still differ in

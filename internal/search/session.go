@@ -88,7 +88,7 @@ func (v *view) outdated(now state) bool {
 func (s *session) loadView(now state) (*view, error) {
 	v := newView()
 	v.epoch, v.seen = now.Epoch, now.Indexed
-	return v, s.eachBlock(s.ctx, s.db, func(block int64, packed []byte) {
+	return v, s.eachBlock(s.ctx, s.db, 0, func(block int64, packed []byte) {
 		start := v.slotOf(crow.ID(block * blockSize))
 		for i := range slot(blockSize) {
 			v.setFacts(start+i, factsAt(packed[i*factsSize:]))
@@ -96,9 +96,9 @@ func (s *session) loadView(now state) (*view, error) {
 	})
 }
 
-// eachBlock gives f the stored facts, a block at a time and in order.
-func (x *index) eachBlock(ctx context.Context, db crow.Querier, f func(block int64, packed []byte)) error {
-	return db.Query(ctx, x.sql("SELECT block, facts FROM crow_search_facts WHERE name = '{table}' ORDER BY block"), nil,
+// eachBlock gives f the stored facts, a block at a time and in order, from the first on.
+func (x *index) eachBlock(ctx context.Context, db crow.Querier, first int64, f func(block int64, packed []byte)) error {
+	return db.Query(ctx, x.sql("SELECT block, facts FROM crow_search_facts WHERE name = '{table}' AND block >= ? ORDER BY block"), []any{first},
 		func(row *sql.Rows) error {
 			var block int64
 			var packed sql.RawBytes

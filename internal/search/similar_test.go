@@ -11,12 +11,14 @@ import (
 )
 
 // like returns the card that a new one is close to, and takes the new one away again.
-func (d deck) like(body string) crow.ID {
+func (d deck) like(body string) crow.ID { return d.likeAs(9999, body) }
+
+func (d deck) likeAs(id crow.ID, body string) crow.ID {
 	d.t.Helper()
 	var near crow.Item
 	var added crow.ID
 	err := d.Env.DB.Write(context.Background(), func(tx crow.Tx) (err error) {
-		if added, err = tx.Insert(context.Background(), "INSERT INTO cards (id, body) VALUES (9999, ?)", body); err == nil {
+		if added, err = tx.Insert(context.Background(), "INSERT INTO cards (id, body) VALUES (?, ?)", id, body); err == nil {
 			near, err = d.Env.Search.Similar(context.Background(), tx, "cards", added, crow.Filter{})
 		}
 		return err
@@ -44,6 +46,16 @@ func TestSimilarSurvivesAWriteThatIsRolledBack(t *testing.T) {
 	if got := d.like("The boiler is serviced in March"); got != 1 {
 		t.Errorf("it is like %v, want 1", got)
 	}
+}
+
+func TestSimilarLooksOnlyAtRecentItems(t *testing.T) {
+	d := newDeck(t, "The boiler is serviced in October")
+	d.exec("INSERT INTO cards (id, body) VALUES (9000, 'Swifts nest under the eaves')")
+	d.freshAndStored(func(d deck) {
+		if boiler, swifts := d.likeAs(135_000, "The boiler is serviced in March"), d.likeAs(135_000, "Swifts nest under the roof"); boiler != 0 || swifts != 9000 {
+			t.Errorf("they are like %v and %v, want none and 9000", boiler, swifts)
+		}
+	})
 }
 
 func TestSimilarFollowsEveryChange(t *testing.T) {

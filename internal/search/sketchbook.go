@@ -4,11 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"maps"
 
 	"github.com/crow-mcp/crow"
 )
 
-// A sketchbook is the sketch of each item of a collection. It follows the change
+// A sketchbook is the sketch of each recent item of a collection. It follows the change
 // log apart from the view, so that storing an item pays for no other analysis.
 // Only a write uses it, and writes take turns.
 type sketchbook struct {
@@ -23,6 +24,12 @@ type sketchPage struct {
 	sizes    [blockSize]uint8
 }
 
+// A new item is compared with the recentItems before it, which bounds the time
+// that a write takes, and the memory.
+const recentItems = 1 << 17
+
+func firstRecentBlock(added crow.ID) int64 { return (int64(added) - recentItems) / blockSize }
+
 // maxUnindexed is the most changes that a write analyses in order to load a sketchbook.
 const maxUnindexed = 4 * busyWrites
 
@@ -32,6 +39,9 @@ var errBehind = errors.New("the sketches must be loaded")
 // catchUp takes in all changes, and returns the telling terms of the item that
 // was just added. It returns none if the stored index is too far behind.
 func (b *sketchbook) catchUp(ctx context.Context, tx crow.Tx, x *index, added crow.ID) (terms []string, err error) {
+	defer func() {
+		maps.DeleteFunc(b.pages, func(block int64, _ *sketchPage) bool { return block < firstRecentBlock(added) })
+	}()
 	// The log must still have the last change that was taken in.
 	from, joined, bytes := b.seen, false, 0
 	terms, err = b.takeChanges(ctx, tx, x, added, func(seq int64, gist string) bool {
@@ -45,16 +55,16 @@ func (b *sketchbook) catchUp(ctx context.Context, tx crow.Tx, x *index, added cr
 	if err != nil || now.Latest-now.Indexed > maxUnindexed {
 		return nil, err
 	}
-	if err := b.load(ctx, tx, x, now); err != nil {
+	if err := b.load(ctx, tx, x, now, firstRecentBlock(added)); err != nil {
 		return nil, err
 	}
 	return b.takeChanges(ctx, tx, x, added, func(int64, string) bool { return true })
 }
 
 // load starts again from the stored index.
-func (b *sketchbook) load(ctx context.Context, tx crow.Tx, x *index, now state) error {
+func (b *sketchbook) load(ctx context.Context, tx crow.Tx, x *index, now state, firstBlock int64) error {
 	b.epoch, b.seen, b.pages = now.Epoch, now.Indexed, map[int64]*sketchPage{}
-	err := x.eachBlock(ctx, tx, func(block int64, packed []byte) {
+	err := x.eachBlock(ctx, tx, firstBlock, func(block int64, packed []byte) {
 		page := b.page(block)
 		for i := range blockSize {
 			page.set(i, factsAt(packed[i*factsSize:]).sketch)
