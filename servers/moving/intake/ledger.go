@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -128,6 +129,7 @@ func (s *Sink) write(ctx context.Context, tx crow.Tx) (taken []int64, err error)
 }
 
 func remember(ctx context.Context, tx crow.Tx, arrivals ...arrival) error {
+	slices.SortStableFunc(arrivals, func(a, b arrival) int { return cmp.Compare(a.key, b.key) }) // so each page is visited once
 	rows, err := json.Marshal(crow.Map(arrivals, func(a arrival) [3]int64 { return [3]int64{a.key, int64(a.item), a.digest} }))
 	if err == nil {
 		_, err = tx.Exec(ctx, "INSERT OR REPLACE INTO imported SELECT value->>0, value->>1, value->>2 FROM json_each(?)", string(rows))
