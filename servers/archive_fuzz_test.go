@@ -33,6 +33,7 @@ func FuzzArchiveRows(f *testing.F) {
 		f.Add(uint8(i), string(rows))
 	}
 	f.Add(uint8(slices.Index(names, "tables/memories.jsonl")), "null\n[]\n{\"id\":1,\"content\":7}\n{\"id\":2,\"content\":\"a\",\"x y\":1e999}\n{")
+	f.Add(uint8(slices.Index(names, "tables/message_group_members.jsonl")), `{"id":1}`) // a column that the table lacks
 	c := crowtest.New(f, servers.All()...)
 	f.Fuzz(func(t *testing.T, entry uint8, rows string) {
 		c := c.In(t)

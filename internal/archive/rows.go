@@ -95,7 +95,8 @@ func (b *batch) storeContent(ctx context.Context, there int64, r crow.Record) (e
 }
 
 func (t *table) insert(ctx context.Context, tx crow.Tx, r crow.Record) error {
-	if id, has := r["id"]; has && !t.numbered { // so nothing links to it
+	hasIDs := slices.ContainsFunc(t.columns, func(c column) bool { return c.Name == "id" })
+	if id, has := r["id"]; has && hasIDs && !t.numbered { // so nothing links to it
 		taken, err := crow.One[bool](ctx, tx, "SELECT EXISTS (SELECT 1 FROM "+t.Table+" WHERE id = ?)", id)
 		if err != nil {
 			return err
