@@ -94,14 +94,8 @@ func isJournal(file string) bool {
 }
 
 func isSQLite(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	var header [16]byte
-	_, _ = file.ReadAt(header[:], 0) // a shorter file is none
-	return string(header[:]) == "SQLite format 3\x00"
+	_, err := database.ApplicationID(path)
+	return err == nil
 }
 
 // open returns the file's content: for a database, a consistent copy in work,

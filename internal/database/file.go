@@ -47,28 +47,35 @@ func ensureFile(ctx context.Context, path string) error {
 // IsCrows reports whether a file, which this process must not have open, is the database of a Crow.
 func IsCrows(path string) bool { return checkHeader(path) == nil }
 
-// checkHeader reads the file's first bytes itself, because SQLite may write to
-// a file that it opens. An empty file counts as missing.
-func checkHeader(path string) error {
+// ApplicationID returns the number with which a program has marked a SQLite file
+// as its own, or zero. It fails for any other file, and for an empty one as if that
+// were missing. It reads the bytes itself, because SQLite may write to a file that it opens.
+func ApplicationID(path string) (uint32, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer file.Close()
 	var header [100]byte
 	_, err = io.ReadFull(file, header[:])
 	switch {
 	case errors.Is(err, io.EOF):
-		return fs.ErrNotExist
+		return 0, fs.ErrNotExist
 	case err != nil && !errors.Is(err, io.ErrUnexpectedEOF):
-		return err
+		return 0, err
 	case string(header[:16]) != "SQLite format 3\x00":
-		return fmt.Errorf("%s %w; %s", path, errNoDatabase, restoreAdvice)
-	case binary.BigEndian.Uint32(header[68:]) != applicationID:
+		return 0, fmt.Errorf("%s %w; %s", path, errNoDatabase, restoreAdvice)
+	}
+	return binary.BigEndian.Uint32(header[68:]), nil
+}
+
+func checkHeader(path string) error {
+	id, err := ApplicationID(path)
+	if err == nil && id != applicationID {
 		return fmt.Errorf("%s belongs to Crow for Node or another program, and was left as it is. "+
 			"If it is Crow for Node's, `crow import %[1]s` sets it aside intact and brings its data in; otherwise set CROW_HOME to a new folder", path)
 	}
-	return nil
+	return err
 }
 
 func logIsEmpty(path string) bool {
