@@ -102,7 +102,7 @@ func TestFormatNamesReadsBack(t *testing.T) {
 }
 
 func FuzzTypedText(f *testing.F) {
-	for _, seed := range []string{"Byron, A., Jr., & {Acme, Inc.} et al.", "Dr. van der Berg JP; 王 (Eds.)", "5 Mar 2001 10:00", "doi:10.1000/(x)."} {
+	for _, seed := range []string{"Byron, A., Jr., & {Acme, Inc.} et al.", "Dr. van der Berg JP; 王 (Eds.)", "5 Mar 2001 10:00", "doi:10.1000/(x).", "AA\x10\\}Aa!!!!!\xf8"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -22,7 +22,8 @@ func split(text string, at func(rune) bool) []string {
 			depth = max(depth-1, 0)
 		case depth == 0 && at(r):
 			pieces = append(pieces, text[start:i])
-			start = i + utf8.RuneLen(r)
+			_, size := utf8.DecodeRuneInString(text[i:])
+			start = i + size
 		}
 	}
 	return append(pieces, text[start:])
