@@ -10,6 +10,7 @@ import (
 	"github.com/crow-mcp/crow"
 	"github.com/crow-mcp/crow/crowtest"
 	"github.com/crow-mcp/crow/servers/media/library"
+	"github.com/crow-mcp/crow/servers/media/library/librarytest"
 )
 
 // newsprint returns a maker of text whose words are as unevenly common as real ones.
@@ -79,7 +80,7 @@ func BenchmarkLibrary(b *testing.B) {
 			}
 		}
 		source := library.Source{URL: fmt.Sprint(n.url, "/", s), Name: text(2), Category: fmt.Sprint("c", s%5)}
-		if _, err := library.Of(n.Env).Add(b.Context(), source, articles...); err != nil {
+		if _, err := librarytest.Follow(b.Context(), library.Of(n.Env), source, articles...); err != nil {
 			b.Fatal(err)
 		}
 	}
