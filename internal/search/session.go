@@ -10,11 +10,13 @@ import (
 	"github.com/crow-mcp/crow"
 )
 
-// These bound a view's memory, in postings.
+// These bound a view's memory, in postings. A large collection keeps storedPerItem
+// for each item, or else a few common words would push out all the others.
 const (
-	maxStored    = 2 << 20
-	termOverhead = 24
-	maxFresh     = 1 << 18
+	storedPerItem = 8
+	maxStored     = 2 << 20
+	termOverhead  = 24
+	maxFresh      = 1 << 18
 )
 
 // longTexts is how many bytes of changed text are worth a new start from the
@@ -123,7 +125,7 @@ func (s *session) postings(term string) (postings, error) {
 			return postings{}, err
 		}
 		eachID(list, func(id crow.ID) { stored = appendPosting(stored, v.slotOf(id)) })
-		if v.storedSize += len(stored) + termOverhead; v.storedSize > maxStored {
+		if v.storedSize += len(stored) + termOverhead; v.storedSize > max(maxStored, storedPerItem*v.items) {
 			clear(v.stored)
 			v.storedSize = len(stored)
 		}
