@@ -44,11 +44,7 @@ type destination struct {
 }
 
 func (f Files) moveCommand(ctx context.Context, in destination) (crow.Result, error) {
-	moved, err := f.Move(ctx, in.Store, func(so Moved) {
-		if report := crow.ProgressOf(ctx); report != nil {
-			report(crow.Progress{Progress: float64(so.Files), Message: "files moved"})
-		}
-	})
+	moved, err := f.Move(ctx, in.Store, func(so Moved) { crow.Report(ctx, so.Files, 0, "files moved") })
 	if err != nil && moved.Files > 0 {
 		err = crow.Errorf(crow.Unavailable, "%w\n%s moved; run the command again for the rest", err, crow.Count(moved.Files, "file was", "files were"))
 	}

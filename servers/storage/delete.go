@@ -30,7 +30,7 @@ func (s server) erase(ctx context.Context, key string) (unscrubbed string, err e
 		if _, err = tx.Exec(ctx, "DELETE FROM storage_files WHERE id = ?", r.ID); err != nil {
 			return err
 		}
-		if err = s.Mover.Erased(ctx, tx, "storage_files", crow.Record{"id": int64(r.ID), "uuid": r.UUID}); err != nil {
+		if err = s.Mover.Erased(ctx, tx, table, crow.Record{"id": int64(r.ID), "uuid": r.UUID}); err != nil {
 			return err
 		}
 		if err = disown(ctx, tx, r.place()); err != nil {
